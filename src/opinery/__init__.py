@@ -1,0 +1,1 @@
+"""Opinery: what customers praise and complain about, feature by feature."""

@@ -1,0 +1,1 @@
+"""Files in and out: review tables, labels, domains and the run folder."""

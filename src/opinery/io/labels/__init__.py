@@ -1,0 +1,1 @@
+"""Label formats. Each reader gives `Analysis` records whose opinions are the labels."""

@@ -1,0 +1,56 @@
+"""The trainable model: any Hugging Face encoder under the heads of `opinery.neural.heads`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_model, save_model
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
+
+from opinery.neural.heads import HEADS, LINK_DISTANCE, LINK_SIZE, LINKS, WIDTH
+from opinery.neural.tokens import WordTokenizer
+
+HIDDEN = 384
+DISTANCES = 2 * LINK_DISTANCE + 1
+
+
+class Network(nn.Module):
+    """Scores each word, and each pair of words for each kind of link."""
+
+    def __init__(self, encoder: PreTrainedModel, tokenizer: WordTokenizer) -> None:
+        super().__init__()
+        self.encoder, self.tokenizer = encoder, tokenizer
+        # Frozen, so that words absent from the labels stay close to their neighbours that are present.
+        encoder.get_input_embeddings().requires_grad_(False)
+        self.hidden = nn.Linear(encoder.config.hidden_size, HIDDEN)
+        self.words = nn.Linear(HIDDEN, WIDTH)
+        self.links = nn.Linear(HIDDEN, len(LINKS) * (2 * LINK_SIZE + DISTANCES))
+        self.words.bias.data[HEADS["opinion"]] = -2
+
+    @classmethod
+    def from_encoder(cls, name: str, dropout: float = 0.1) -> Network:
+        """New heads on a pretrained encoder, given by hub name or folder."""
+        config = AutoConfig.from_pretrained(name, attention_probs_dropout_prob=0.0, hidden_dropout_prob=dropout)
+        tokenizer = WordTokenizer(AutoTokenizer.from_pretrained(name).backend_tokenizer)
+        # On windows this short, plain attention trains faster than the fused kernel.
+        return cls(AutoModel.from_pretrained(name, config=config, attn_implementation="eager"), tokenizer)
+
+    def save(self, path: Path) -> None:
+        save_model(self, str(path))
+
+    def load(self, path: Path) -> None:
+        load_model(self, path)
+
+    def forward(self, ids: Tensor, mask: Tensor, firsts: Tensor) -> tuple[Tensor, Tensor]:
+        """Scores shaped (batch, word, head) and links shaped (batch, kind, from, to)."""
+        tokens = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
+        words = tokens.gather(1, firsts[..., None].expand(-1, -1, tokens.shape[-1]))
+        hidden = nn.functional.gelu(self.hidden(words))
+        per_kind = self.links(hidden).float().unflatten(-1, (len(LINKS), -1)).transpose(1, 2)
+        queries, keys, by_distance = per_kind.split([LINK_SIZE, LINK_SIZE, DISTANCES], dim=-1)
+        position = torch.arange(firsts.shape[1], device=ids.device)
+        distance = (position[None] - position[:, None]).clamp(-LINK_DISTANCE, LINK_DISTANCE) + LINK_DISTANCE
+        links = (queries @ keys.transpose(-1, -2)).float() * LINK_SIZE**-0.5
+        return self.words(hidden).float(), links + by_distance.gather(-1, distance.expand(*links.shape))

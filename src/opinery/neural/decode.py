@@ -1,0 +1,148 @@
+"""Turns the model's scores for one window into opinions: first the opinion, then its links."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from opinery.neural.heads import ASPECT, ASPECT_OF, HEADS, SUBJECT_SPAN, WIDTHS
+from opinery.neural.windows import Window
+from opinery.records import POLARITIES, PROPERTIES, Opinion, Span
+
+Scores = NDArray[np.float32]
+_Words = tuple[int, int]  # The first word of a span, and the one after its last.
+_LONGEST_CHAIN = 3
+_STARTS = np.array([head.start for head in HEADS.values()])
+_SIZES = np.array(list(WIDTHS.values()))
+_SIGMOIDS = (_SIZES == 1).astype(np.float32)
+_OPINION, _STRENGTH, _NEGATED, _HOLDER, _SUBJECT = (
+    HEADS[name].start for name in ("opinion", "strength", "negated", "holder", "subject")
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Decoding:
+    """A model's decoding settings, fitted on its dev labels.
+
+    `calibration` is a logistic regression to the confidence. Its inputs are the logarithms of the probabilities of the
+    opinion, of its absence, of the polarity and of the aspect; the last number is the intercept.
+    """
+
+    opinion_threshold: float = 0.4
+    implicit_weight: float = 1.0
+    calibration: tuple[float, ...] = (1.0, -0.5, 1.0, 1.0, 0.0)
+
+
+def probabilities(scores: Scores) -> Scores:
+    """Each head's sigmoid or softmax, for all words at once."""
+    raised = np.exp(np.minimum(scores, 60))
+    totals = np.add.reduceat(raised, _STARTS, axis=-1) + _SIGMOIDS
+    return raised / np.repeat(totals, _SIZES, axis=-1)  # type: ignore[no-any-return]
+
+
+class _Reading:
+    """The scores of one window."""
+
+    def __init__(self, text: str, window: Window, scores: Scores, links: Scores, decoding: Decoding) -> None:
+        self.text, self.window, self.links, self.decoding = text, window, links, decoding
+        self.words = probabilities(scores)
+
+    def reach(self, word: int, kind: Literal["opinion", "noun"]) -> _Words:
+        row = self.words[word]
+        left, right = int(row[HEADS[f"{kind}_left"]].argmax()), int(row[HEADS[f"{kind}_right"]].argmax())
+        return max(word - left, 0), min(word + right + 1, len(self.words))
+
+    def span(self, words: _Words) -> Span:
+        return Span.of(self.text, self.window.words[words[0]].start, self.window.words[words[1] - 1].end)
+
+    def opinion_spans(self) -> list[tuple[_Words, float]]:
+        """The surest words claim their spans first. A word that would share one of those is only a scrap of it."""
+        inside = self.words[:, _OPINION].tolist()
+        seeds = [
+            i for i in range(self.window.context, len(inside)) if inside[i] > self.decoding.opinion_threshold
+            if self.window.words[i].end > self.window.words[i].start
+        ]  # fmt: skip
+        taken = [False] * len(inside)
+        found = []
+        for seed in sorted(seeds, key=lambda i: -inside[i]):
+            if not taken[seed]:
+                start, end = self.reach(seed, "opinion")
+                start = max(start, self.window.context)
+                if not any(taken[start:end]):
+                    taken[start:end] = [True] * (end - start)
+                    found.append(((start, end), inside[seed]))
+        return sorted(found)
+
+    def linked(self, kind: int, source: _Words, weights: Scores, none_weight: float = 1) -> list[tuple[_Words, float]]:
+        """The nouns that `source` points at, best first and each with its probability."""
+        start, end = source
+        rows = np.exp(np.minimum(self.links[kind, start:end], 60))
+        choice = weights @ (rows / rows.sum(axis=1, keepdims=True))
+        none = float(choice[start:end].sum())
+        if none * none_weight > 0.5:
+            return []
+        each = weights @ (rows / (1 + rows))
+        choice[start:end] = each[start:end] = 0
+        found: list[tuple[_Words, float]] = []
+        word = int(choice.argmax())
+        while choice[word] > 0 and (not found or each[word] > 0.5):
+            left, right = self.reach(word, "noun")
+            left, right = (left, min(right, start)) if word < start else (max(left, end), right)
+            mass = float(choice[left:right].sum())
+            if not found and max(mass, float(each[word])) < none * none_weight:
+                break
+            shared = any(left < other[1] and other[0] < right for other, _ in found)
+            if not shared and self.span((left, right)).text:
+                found.append(((left, right), max(mass, float(each[word]))))
+            choice[left:right] = each[left:right] = 0
+            word = int(each.argmax())
+        return found
+
+    def chain(self, aspect: _Words, product: _Words | None) -> tuple[Span, ...]:
+        chain = [aspect]
+        while len(chain) <= _LONGEST_CHAIN:
+            size = chain[-1][1] - chain[-1][0]
+            owners = self.linked(ASPECT_OF, chain[-1], np.full(size, 1 / size, np.float32))
+            if not owners or owners[0][0] in (*chain, product):
+                break
+            chain.append(owners[0][0])
+        return tuple(self.span(words) for words in chain[1:])
+
+    def opinions(self, words: _Words, sure: float) -> Iterator[tuple[Opinion, Scores]]:
+        start, end = words
+        weights = self.words[start:end, _OPINION] / self.words[start:end, _OPINION].sum()
+        fields = weights @ self.words[start:end]
+        polarity = fields[HEADS["polarity"]]
+        product = next((noun for noun, _ in self.linked(SUBJECT_SPAN, words, weights)), None)
+        aspects = sorted(self.linked(ASPECT, words, weights, self.decoding.implicit_weight))
+        for aspect, linked in aspects or [(None, self.implicit(words, weights))]:
+            evidence = np.log(np.clip([sure, 1 - sure, polarity.max(), linked], 1e-4, 1))
+            logit = evidence @ self.decoding.calibration[:-1] + self.decoding.calibration[-1]
+            opinion = Opinion(
+                aspect=aspect and self.span(aspect),
+                opinion=self.span(words),
+                polarity=POLARITIES[polarity.argmax()],
+                strength=round(float(fields[_STRENGTH]), 3),
+                confidence=round(float(1 / (1 + np.exp(-logit))), 3),
+                negated=bool(fields[_NEGATED] > 0.5),
+                aspect_of=self.chain(aspect, product) if aspect else (),
+                property=PROPERTIES[fields[HEADS["property"]].argmax()],
+                holder="other" if fields[_HOLDER] > 0.5 else "writer",
+                subject="other" if fields[_SUBJECT] > 0.5 else "this",
+                subject_span=product and self.span(product),
+            )
+            yield opinion, evidence
+
+    def implicit(self, words: _Words, weights: Scores) -> float:
+        rows = np.exp(np.minimum(self.links[ASPECT, slice(*words)], 60))
+        return float(weights @ (rows[:, slice(*words)].sum(axis=1) / rows.sum(axis=1)))
+
+
+def decode(text: str, window: Window, scores: Scores, links: Scores, decoding: Decoding) -> list[tuple[Opinion, Scores]]:
+    """The window's opinions in text order, each with the evidence that its confidence was computed from."""
+    if scores[window.context :, _OPINION].max() <= np.log(decoding.opinion_threshold / (1 - decoding.opinion_threshold)):
+        return []
+    reading = _Reading(text, window, scores, links, decoding)
+    return [found for words, sure in reading.opinion_spans() for found in reading.opinions(words, sure)]

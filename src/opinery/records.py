@@ -1,0 +1,111 @@
+"""The records that every layer shares."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Polarity = Literal["positive", "negative", "neutral"]
+POLARITIES: tuple[Polarity, ...] = ("positive", "negative", "neutral")
+PATH_SEPARATOR = " > "
+# What an opinion can be about in any domain; docs/labelling.md defines each.
+PROPERTIES = (
+    "overall", "quality", "price", "size", "weight", "quantity", "variety", "durability", "reliability",
+    "performance", "functionality", "speed", "punctuality", "usability", "comfort", "fit", "appearance", "texture",
+    "cleanliness", "taste", "smell", "temperature", "sound", "noise", "picture", "battery", "connectivity",
+    "service", "delivery", "location", "atmosphere", "safety", "accuracy", "content",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """One row of the user's table. `rating` is on the file's own scale; `extra` holds the row's other cells."""
+
+    id: str
+    text: str
+    product: str | None = None
+    rating: float | None = None
+    date: datetime.date | None = None
+    extra: Mapping[str, str] = field(default_factory=dict)
+    skipped: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A piece of a review's text. Offsets count code points, and `end` is exclusive."""
+
+    text: str
+    start: int
+    end: int
+
+    @classmethod
+    def of(cls, text: str, start: int, end: int) -> Span:
+        """The span `text[start:end]`."""
+        return cls(text[start:end], start, end)
+
+    def overlaps(self, other: Span) -> bool:
+        return self.start < other.end and other.start < self.end
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"text": self.text, "start": self.start, "end": self.end}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Opinion:
+    """One verdict on one aspect. Only a label may lack its `opinion` span or its `strength`."""
+
+    aspect: Span | None = None
+    opinion: Span | None = None
+    feature: str | None = None
+    polarity: Polarity
+    strength: float | None = None
+    confidence: float = 1.0
+    negated: bool = False
+    aspect_of: tuple[Span, ...] = ()
+    property: str | None = None
+    holder: Literal["writer", "other"] = "writer"
+    subject: Literal["this", "other"] = "this"
+    subject_span: Span | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "aspect": self.aspect and self.aspect.to_dict(),
+            "opinion": self.opinion and self.opinion.to_dict(),
+            "feature": self.feature,
+            "polarity": self.polarity,
+            "strength": self.strength,
+            "confidence": self.confidence,
+            "negated": self.negated,
+            "aspect_of": [span.to_dict() for span in self.aspect_of],
+            "property": self.property,
+            "holder": self.holder,
+            "subject": self.subject,
+            "subject_span": self.subject_span and self.subject_span.to_dict(),
+        }
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Opinion:
+        """The reverse of `to_dict`. Missing fields take their defaults."""
+        given = {name: fields[name] for name in cls.__dataclass_fields__ if fields.get(name) is not None}
+        for name in given.keys() & {"aspect", "opinion", "subject_span"}:
+            given[name] = Span(**given[name])
+        given["aspect_of"] = tuple(Span(**span) for span in given.get("aspect_of", ()))
+        return cls(**given)
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """A review's text with its opinions: a line of `opinery extract`, or of a label file."""
+
+    id: str
+    text: str
+    language: str | None = None
+    opinions: tuple[Opinion, ...] = ()
+    skipped: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        opinions = [opinion.to_dict() for opinion in self.opinions]
+        line = {"id": self.id, "text": self.text, "language": self.language, "opinions": opinions}
+        return line | {"skipped": self.skipped} if self.skipped else line
