@@ -1,0 +1,142 @@
+"""Arranges the summary tables into what the page shows of one group of reviews."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+
+from opinery import summary
+from opinery.records import PATH_SEPARATOR
+from opinery.report import charts
+from opinery.summary import Tally
+
+Row = dict[str, Any]
+MOST_FEATURES = 300  # Of a larger taxonomy, the page shows the most mentioned.
+_MOST_LINES = 7
+
+
+@dataclass(frozen=True)
+class Detail:
+    """How much a view holds. With no `themes` it has no trends or drivers either."""
+
+    themes: int
+    quotes_per_feature: int
+    quotes_per_theme: int
+
+
+@dataclass
+class Node:
+    """A feature in the tree. `number` is its place in the taxonomy, and names its quotes."""
+
+    number: int
+    row: Row
+    themes: list[Row]
+    children: list[Node] = field(default_factory=list)
+    unmentioned: list[str] = field(default_factory=list)
+
+    def walk(self) -> Iterator[Node]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def reasons(self, polarity: str) -> list[Row]:
+        """The commonest themes in the whole branch that say more than "good" or "bad"."""
+        themes = (theme for node in self.walk() for theme in node.themes)
+        telling = (theme for theme in themes if theme["polarity"] == polarity and not theme["plain"])
+        return sorted(telling, key=lambda theme: -theme["reviews"])
+
+
+@dataclass
+class View:
+    """All reviews, or those of one product or segment. The lists hold rows of the summary tables of the same names."""
+
+    by: str | None
+    detail: Detail
+    overview: Row
+    features: list[Row]
+    themes: list[Row]
+    priorities: list[Row]
+    drivers: list[Row]
+    trends: list[Row]
+    changes: list[Row]
+    comparison: list[Row]
+
+    def __post_init__(self) -> None:
+        said = _split([theme for theme in self.themes if theme["reviews"] > 1], "feature")
+        by_mentions = sorted(enumerate(self.features), key=lambda item: (-item[1]["reviews"], item[0]))
+        self.nodes = {
+            row["feature"]: Node(number, row, said[row["feature"]]) for number, row in by_mentions[:MOST_FEATURES]
+        }
+        self.root = self.nodes[self.features[0]["feature"]]
+        self.unplaced = said[None]
+        self.standing = {row["feature"]: row for row in self.comparison if row["difference"]}
+        for path, node in self.nodes.items():
+            if node is not self.root:
+                parent = self.nodes[path.rpartition(PATH_SEPARATOR)[0]]
+                if node.row["reviews"]:
+                    parent.children.append(node)
+                else:
+                    parent.unmentioned.append(path)
+        self.priorities = [row for row in self.priorities if row["feature"] in self.nodes]
+        self.drivers = [row for row in self.drivers if row["feature"] in self.nodes]
+        self.changes = [row for row in self.changes if row["feature"] in self.nodes]
+
+    def leading(self, polarity: str) -> list[Node]:
+        """The top-level features, by how many reviews take this side."""
+        return sorted((node for node in self.root.children if node.row[polarity]), key=lambda node: -node.row[polarity])
+
+    def rating_line(self) -> charts.Line | None:
+        points = charts.drawn(_split(self.trends, "feature")[self.root.row["feature"]], "rated")
+        if not points:
+            return None
+        ratings = [point["rating"] for point in points]
+        return charts.line(points, "rating", min(-(-max(ratings) // 1) - 1, min(ratings) // 1), -(-max(ratings) // 1))
+
+    def complaint_lines(self) -> list[tuple[Node, charts.Line, Row | None]]:
+        """The features that changed, then those with the most complaints. All share one scale."""
+        changed = {row["feature"]: row for row in self.changes}
+        paths = list(dict.fromkeys([*changed, *(node.row["feature"] for node in self.leading("negative"))]))
+        series = _split(self.trends, "feature")
+        lines = {path: points for path in paths[:_MOST_LINES] if (points := charts.drawn(series[path]))}
+        top = charts.ceiling(max((point["share"] for points in lines.values() for point in points), default=0))
+        return [
+            (self.nodes[path], charts.line(points, "share", 0, top), changed.get(path))
+            for path, points in lines.items()
+        ]
+
+
+def _split(rows: list[Row], column: str) -> defaultdict[Any, list[Row]]:
+    parts = defaultdict(list)
+    for row in rows:
+        parts[row[column]].append(row)
+    return parts
+
+
+def by_group(table: pa.Table) -> defaultdict[Any, list[Row]]:
+    return _split(table.to_pylist(), "group")
+
+
+def views(
+    tally: Tally, by: str | None, overviews: Sequence[Row], detail: Detail, compared: pa.Table | None = None
+) -> list[View]:
+    """A view for each of these rows of `summary.overview`."""
+    groups = None if by is None else [row["group"] for row in overviews]
+    tables = {"features": summary.features_by(tally, by, groups)}
+    tables["priorities"] = summary.priorities(tally, by, groups, use_ratings=bool(detail.themes))
+    if compared is not None:
+        tables["comparison"] = compared.filter(pa.compute.is_in(compared["group"], pa.array(groups, pa.string())))
+    if detail.themes:
+        tables["themes"] = summary.themes(tally, by, groups, detail.themes)
+        tables["drivers"] = summary.drivers(tally, by, groups)
+        tables["trends"] = summary.trends(tally, by, groups)
+        tables["changes"] = summary.changes(tally, by, groups)
+    parts = {name: by_group(table) for name, table in tables.items()}
+    names = ("features", "themes", "priorities", "drivers", "trends", "changes", "comparison")
+    return [
+        View(by, detail, row, *(parts[name][row["group"]] if name in parts else [] for name in names))
+        for row in overviews
+    ]

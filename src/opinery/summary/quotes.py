@@ -1,0 +1,99 @@
+"""Chooses short, typical and varied quotes for each feature and theme."""
+
+import datetime
+from collections.abc import Sequence
+from functools import cache
+
+import pyarrow as pa
+
+from opinery.io.run import Run
+from opinery.summary.excerpts import Excerpt, excerpt
+from opinery.summary.tally import ROOT, UNPLACED, Groups, Tally
+from opinery.summary.themes import ranked, themed
+
+CONTEXT = 3000  # Characters of the review kept on each side of a quote.
+_EXCERPT = pa.schema({name: pa.string() if index < 3 else pa.int64() for index, name in enumerate(Excerpt._fields)})
+# The best example is surely extracted, in its theme's usual words, from a review of a few lines whose stars agree.
+_FLAWS = """round(4 * (1 - confidence) + 1 - sqrt(coalesce(typical, 0)) + abs(ln((length + 1) / 160))
+    + coalesce(abs(aspect_start - opinion_start) > 60, false)::INT + (holder <> 'writer')::INT
+    + coalesce(CASE polarity WHEN 'positive' THEN rating < 0.5 * $scale ELSE rating > 0.7 * $scale END, false)::INT, 3)"""
+
+
+def _chosen(tally: Tally, members: str) -> str:
+    """SQL for the opinions to quote. A feature takes its themes' best in turn, which is what makes its quotes varied."""
+    return f"""
+        WITH wanted AS (SELECT f FROM features WHERE $features IS NULL OR feature IN (SELECT unnest($features::VARCHAR[]))
+            UNION ALL SELECT {UNPLACED} WHERE $features IS NULL),
+        holders AS (
+            FROM (FROM lineage WHERE f <> {ROOT} OR own = {ROOT} UNION ALL SELECT {UNPLACED}, {UNPLACED}) SEMI JOIN wanted USING (f)),
+        leading_themes AS (
+            SELECT grp, theme, reviews, plain, least(rank, strength_rank) <= $themes AS listed FROM ({ranked(tally, members)})
+            WHERE rank <= greatest($themes, $per_feature) OR strength_rank <= $themes),
+        best AS (
+            SELECT grp, own, polarity, leading_themes.theme, reviews, plain, listed, unnest(min({{
+                flaws: {_FLAWS}, "row": row, opinion_start: opinion_start, opinion_end: opinion_end,
+                aspect_start: aspect_start, aspect_end: aspect_end, "key": key
+            }}, 2 * greatest($per_feature, $per_theme)), recursive := true)
+            FROM ({themed(tally, members)}) LEFT JOIN leading_themes USING (grp, theme) SEMI JOIN holders USING (own)
+            WHERE opinion_start NOT NULL AND ($since IS NULL OR date >= $since::DATE)
+            GROUP BY grp, own, polarity, leading_themes.theme, reviews, plain, listed),
+        turns AS (
+            SELECT *, row_number() OVER (PARTITION BY grp, own, polarity, theme ORDER BY flaws, row) AS turn FROM (
+                FROM best QUALIFY 1 = row_number() OVER (
+                    PARTITION BY grp, own, polarity, theme, key ORDER BY flaws, row, opinion_start, aspect_start))),
+        offered AS (
+            SELECT *, (turn, coalesce(plain, true), -coalesce(reviews, 0), flaws, row, opinion_start, aspect_start, own) AS merit
+            FROM turns JOIN holders USING (own)
+            QUALIFY 1 = row_number() OVER (PARTITION BY grp, f, polarity, key ORDER BY merit))
+        SELECT grp, f, polarity, NULL AS theme, row_number() OVER (PARTITION BY grp, f, polarity ORDER BY merit) AS rank,
+            row, opinion_start, opinion_end, aspect_start, aspect_end
+        FROM offered QUALIFY rank <= $per_feature
+        UNION ALL
+        SELECT grp, own, polarity, theme, turn, row, opinion_start, opinion_end, aspect_start, aspect_end
+        FROM turns WHERE listed AND turn <= $per_theme AND reviews > 1"""
+
+
+def quotes(
+    run: Run | Tally,
+    by: str | None = None,
+    groups: Groups = None,
+    *,
+    per_feature: int = 5,
+    per_theme: int = 3,
+    themes: int = 10,
+    features: Sequence[str] | None = None,
+    since: datetime.date | None = None,
+) -> pa.Table:
+    """Quotes for each feature and polarity (`theme` is null), and for its top `themes` that have several reviews.
+
+    A feature's quotes come from its whole branch; the root's are the overall verdicts. `before`, `quote` and `after`
+    make up the review, without markup, and the offsets point into `quote`. `features` and `since` narrow the choice.
+    """
+    tally = Tally.of(run)
+    table = tally.table(
+        f"""WITH chosen AS ({_chosen(tally, tally.members(by, groups))}),
+        quoted AS (SELECT row, review_id, product, rating, date, text FROM reviews SEMI JOIN chosen USING (row))
+        SELECT grp AS "group", feature, polarity, theme, rank, row, review_id, product, rating, date,
+            greatest(0, opinion_start - {CONTEXT}) AS cut,
+            if(cut > 0, '…', '') || text[cut + 1 : opinion_end + {CONTEXT}]
+                || if(length(text) > opinion_end + {CONTEXT}, '…', '') AS text,
+            [opinion_start, opinion_end, aspect_start, aspect_end] AS edges
+        FROM chosen JOIN quoted USING (row) LEFT JOIN features USING (f)
+        ORDER BY grp, features.f NULLS LAST, polarity, theme NULLS FIRST, rank""",
+        scale=tally.run.info.get("rating_scale"),
+        features=None if features is None else list(features),
+        per_feature=max(1, per_feature),
+        per_theme=per_theme,
+        themes=themes,
+        since=since,
+    )
+    cut_once = cache(excerpt)
+    excerpts = []
+    for row in table.select(["cut", "text", "edges"]).to_pylist():
+        shift = max(0, row["cut"] - 1)  # The mark of a cut takes one place.
+        start, end, *aspect = (edge - shift for edge in row["edges"] if edge is not None)
+        near = aspect and aspect[0] >= 0 and aspect[1] <= len(row["text"])
+        excerpts.append(cut_once(row["text"], (start, end), (aspect[0], aspect[1]) if near else None)._asdict())
+    parts = pa.Table.from_pylist(excerpts, _EXCERPT)
+    table = table.drop_columns(["cut", "text", "edges"])
+    return pa.table([*table.columns, *parts.columns], [*table.column_names, *parts.column_names])

@@ -1,0 +1,110 @@
+"""Groups the wordings that say the same thing about a feature into themes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from opinery.text.markup import plain
+from opinery.text.terms import FUNCTION_WORDS, term
+from opinery.text.vectors import embed
+
+_SAME_OPINION, _SAME_ASPECT = 0.62, 0.7  # Cosines.
+_MOST_LEADERS = 300
+_DEGREE = frozenset(
+    term("extremely absolutely totally completely highly pretty super way such slightly simply").split()
+)
+# Verdicts that give no reason. Word vectors set them only loosely together, yet a reader wants them as one theme.
+_PLAIN = frozenset(
+    term(
+        """good great nice fine decent ok okay well best better excellent awesome amazing superb fantastic wonderful
+        perfect brilliant outstanding exceptional lovely cool top notch love loved like liked enjoy enjoyed happy
+        satisfied impressive impressed mind blowing mindblowing up mark bad worse worst poor terrible horrible awful
+        pathetic dreadful appalling sucks disappointing disappointed hate average all ever one"""
+    ).split()
+)
+_NO_ASPECT = frozenset(("product", "item", "thing", "quality", "one"))
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """A distinct aspect and opinion, in lower case, and how often it was written."""
+
+    phrase: int
+    aspect: str
+    opinion: str
+    negated: bool
+    uses: int
+
+
+@dataclass(frozen=True, slots=True)
+class Theme:
+    """Wordings that mean much the same, commonest first. A `plain` theme is a bare verdict such as "good"."""
+
+    aspect: str | None
+    says: str
+    plain: bool
+    wordings: tuple[Wording, ...]
+
+
+def _content(phrase: str, without: frozenset[str]) -> str:
+    return " ".join(word for word in term(phrase).split() if word not in FUNCTION_WORDS and word not in without)
+
+
+def _leaders(uses: Counter[str], threshold: float) -> dict[str, str]:
+    """Each phrase joins the nearest commoner phrase that leads a group, or else leads its own. Nothing chains."""
+    phrases = [phrase for phrase, _ in uses.most_common() if phrase]
+    vectors = embed(phrases)
+    nearest, closeness = np.arange(len(phrases)), np.full(len(phrases), threshold, np.float32)
+    leaders = 0
+    for index, vector in enumerate(vectors):
+        if nearest[index] == index and leaders < _MOST_LEADERS:
+            leaders += 1
+            similarity = (vectors[index + 1 :] @ vector).round(3)
+            closer = np.flatnonzero(similarity > closeness[index + 1 :])
+            nearest[closer + index + 1], closeness[closer + index + 1] = index, similarity[closer]
+    return {"": ""} | {phrase: phrases[leader] for phrase, leader in zip(phrases, nearest, strict=True)}
+
+
+def _tally(pairs: Iterable[tuple[str, Wording]]) -> Counter[str]:
+    uses: Counter[str] = Counter()
+    for phrase, wording in pairs:
+        uses[phrase] += wording.uses
+    return uses
+
+
+def _shown(phrase: str) -> str:
+    return " ".join(plain(phrase)[0].split())
+
+
+def _label(wordings: list[Wording]) -> str:
+    """The commonest opinion words, and a second or third where those are common too and add a word."""
+    common = _tally((_shown(wording.opinion), wording) for wording in wordings).most_common(8)
+    chosen: dict[str, str] = {}
+    for words, uses in common:
+        fits = len(chosen) < 3 and len(", ".join([*chosen.values(), words])) <= 36
+        if not chosen or (fits and uses >= max(2, common[0][1] / 8)):
+            chosen.setdefault(_content(words, _DEGREE), words)
+    return ", ".join(chosen.values())
+
+
+def group(wordings: list[Wording], names: Iterable[str], by_aspect: bool = False) -> list[Theme]:
+    """The themes among one feature's wordings of one polarity.
+
+    An aspect made of `names` (the feature's and the product's) tells nothing more, so it is as good as none.
+    `by_aspect` puts all that is said of an aspect together.
+    """
+    known = _NO_ASPECT | {word for name in names for word in term(name).split()}
+    aspects = [_content(wording.aspect, known) for wording in wordings]
+    reasons = [_content(wording.opinion, _DEGREE | _PLAIN) for wording in wordings]
+    same_aspect = _leaders(_tally(zip(aspects, wordings, strict=True)), _SAME_ASPECT)
+    same_reason = _leaders(_tally(zip(reasons, wordings, strict=True)), _SAME_OPINION)
+    found: defaultdict[tuple[str, str], list[Wording]] = defaultdict(list)
+    for wording, aspect, reason in zip(wordings, aspects, reasons, strict=True):
+        found[same_aspect[aspect], "" if by_aspect and aspect else same_reason[reason]].append(wording)
+    themes = []
+    for (aspect, reason), members in found.items():
+        named = _tally((_shown(wording.aspect), wording) for wording in members).most_common(1)[0][0]
+        themes.append(Theme(named if aspect else None, _label(members), not aspect and not reason, tuple(members)))
+    return themes
