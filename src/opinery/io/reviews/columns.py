@@ -57,7 +57,7 @@ def _text_column(named: list[int], free: list[int], columns: list[str], samples:
 
 def _text_candidates(named: list[int], free: list[int], columns: list[str], samples: list[list[str]]) -> list[int]:
     """The `free` columns that could hold the reviews. `named` are those whose name says so, and that hold words."""
-    if len(columns) == 1:
+    if len(columns) == 1 and ("text" in names.ranks(columns[0]) or _suits("text", samples[0])):
         return free
     words = {index: fmean([len(_WORD.findall(cell)) for cell in samples[index]] or [0]) for index in free}
     clearly_named = [index for index in free if names.ranks(columns[index]).get("text") == 0]

@@ -43,7 +43,7 @@ class Shape:
 
     def admits(self, cells: list[str]) -> bool:
         """Whether no cell seems to have moved. A cell that starts with a space is the rest of a sentence."""
-        if self.dialect.separator != "\t" and any(cell.startswith(" ") for cell in cells[1:]):
+        if self.dialect.separator != "\t" and any(cell.startswith(" ") and not is_numeric(cell) for cell in cells[1:]):
             return False
         filled = ((cell, kind) for cell, kind in zip(cells, self.kinds, strict=False) if cell.strip())
         return is_blank(cells[len(self.kinds) :]) and all(kind in (None, is_numeric(cell)) for cell, kind in filled)
@@ -60,8 +60,21 @@ class Shape:
 
     def are_rows(self, lines: list[str]) -> bool:
         """Whether the lines of one quoted cell are really rows, caught between two stray quotes."""
-        telling = True in self.kinds or len(self.kinds) > 2 or self.dialect.separator == "\t"
-        return telling and len(self.kinds) > 1 and all(map(self.mend, islice(filter(str.strip, lines), 3)))
+        # Valid CSV is overruled only on strong signs, as prose can pass for short rows ("Paid\n1,000 rupees").
+        start = list(islice(filter(str.strip, lines), 3))
+        separator, width = self.dialect.separator, len(self.kinds)
+        needed = 2 if width > 2 else 3
+        ids = [int(match[1]) for line in start[:needed] if (match := re.match(rf"(\d{{1,18}})[{separator}]\S", line))]
+        counts_on = len(ids) == needed and ids == list(range(ids[0], ids[0] + needed))
+        if self.kinds[0] and counts_on and start[0].count(separator) >= width - 1:
+            return True
+        is_typed = True in self.kinds if width > 2 else self.kinds[-1] and len(start) == needed
+        return bool(is_typed or separator == "\t") and all(map(self.mend, start))
+
+    def may_continue_cell(self, line: str) -> bool:
+        """Whether a line can be the rest of a quoted cell: it is no row, and its first quote opens no cell."""
+        before, quote, _ = line.partition('"')
+        return not (quote and before.endswith(self.dialect.separator)) and not self.mend(line)
 
 
 class Records:
@@ -128,13 +141,14 @@ def _mend(lines: list[str], records: Records, shape: Shape) -> list[str] | None:
     following: list[str] = []
     while len(following) < _MOST_MENDED_LINES:
         cells, taken = records.take()
-        if not taken or shape.is_row(cells) or shape.mend(taken[0]):
+        if not taken or shape.is_row(cells) or not shape.may_continue_cell(taken[0]):
             records.put_back(taken)
             break
         following += taken
     counts = [count for count, line in enumerate(following[:_MOST_MENDED_LINES], 1) if '"' in line]
     for count in (*counts, 0):
-        if mended := shape.mend("".join(lines + following[:count])):
+        record = lines + following[:count]
+        if not (count and shape.are_rows(record)) and (mended := shape.mend("".join(record))):
             records.put_back(following[count:])
             return mended
     records.put_back(following)

@@ -21,18 +21,17 @@ class Layout:
     shape: Shape
     header_lines: int
     regularity: float  # The share of rows that are as wide as the header.
+    is_tight: bool  # No cell starts with a space.
 
     @property
     def is_evident(self) -> bool:
         """Whether this is a table of several columns beyond doubt, and not sentences with commas."""
         if self.header.width < 2:
             return False
-        roles = len(self.header.roles)
-        if roles > 1 or (self.header.names_text and self.regularity > 0.5 and self.header.start == 1):
+        if len(self.header.roles) > 1:
             return True
-        return (
-            self.regularity > 0.8 and bool(self.header.cells) and (True in self.shape.kinds or self.header.names_text)
-        )
+        regular = self.regularity > 0.8 and bool(self.header.cells)
+        return regular and (True in self.shape.kinds or (self.header.names_text and not self.shape.dialect.spaced))
 
 
 def find_layout(head: list[str], options: ReadOptions) -> Layout:
@@ -44,11 +43,14 @@ def find_layout(head: list[str], options: ReadOptions) -> Layout:
     layouts = [_layout(head, Dialect(separator), options) for separator in separators]
 
     def is_table(layout: Layout) -> bool:
-        # Short of evident, columns need a first line that is split too, and other rows that agree with it.
-        padded = layout.header.names_text and layout.header.width > 1
-        plausible = layout.header.cells or True in layout.shape.kinds or layout.shape.dialect.separator == "\t"
-        regular = layout.header.width > 1 and layout.regularity > 0.8
-        return layout.is_evident or padded or bool(plausible and regular and not single.header.cells)
+        header, shape = layout.header, layout.shape
+        if layout.is_evident or header.width < 2:
+            return layout.is_evident
+        if header.names_text:
+            return layout.regularity > 0 or not single.header.cells
+        # With no name to go by, the rows must agree, and their commas must not be those of sentences.
+        plausible = header.cells or True in shape.kinds or layout.is_tight
+        return bool(plausible) and layout.regularity > 0.8 and not single.header.cells
 
     tables = filter(is_table, layouts)
     return max(tables, key=lambda layout: (len(layout.header.roles), layout.regularity), default=single)
@@ -75,7 +77,9 @@ def _layout(head: list[str], dialect: Dialect, options: ReadOptions) -> Layout:
             widths.add(width)  # A separator ends the rows, but not the header.
     sound = [row for row in data if len(row) in widths]
     shape = Shape(dialect, column_kinds(sound, header.width), frozenset(widths))
-    return Layout(header, shape, records[header.start - 1][1] if header.start else 0, len(sound) / max(len(data), 1))
+    is_tight = not any(cell.startswith(" ") for row in data for cell in row[1:])
+    header_lines = records[header.start - 1][1] if header.start else 0
+    return Layout(header, shape, header_lines, len(sound) / max(len(data), 1), is_tight)
 
 
 def _head_records(head: list[str], dialect: Dialect) -> Iterator[tuple[list[str], int]]:

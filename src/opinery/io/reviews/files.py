@@ -13,7 +13,8 @@ from typing import BinaryIO, TextIO, cast
 from opinery.errors import OpineryError
 
 MAX_RECORD = 16_000_000  # Characters in one line, cell or JSON value. It bounds the memory that reading takes.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250", "cp932")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250", "cp932")
+_STEP = 1024
 _WINDOW = 200_000
 
 
@@ -71,8 +72,8 @@ def _encoding_of(file: BinaryIO) -> str:
 
     # ASCII is the same in every candidate, so show the detector the first stretch that holds anything else.
     window = b""
-    while window.isascii() and (block := file.read(_WINDOW)):
-        window = window[-_WINDOW:] + block
+    while window.isascii() and (block := file.read(_STEP)):
+        window = window[-_STEP:] + block
     found = chardet.detect(
         window + file.read(_WINDOW + 1),
         max_bytes=len(window) + _WINDOW,

@@ -12,6 +12,7 @@ from opinery.io.reviews.grid import Grid, Row, grid_of_records
 
 _DECODER = json.JSONDecoder(strict=False)  # Line breaks and tabs typed inside a string are harmless.
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
+_LIST_NAMES = ("data", "results", "items", "records", "rows", "feed", "entry", "comments", "feedback", "texts")
 _BLOCK = 1 << 16
 
 _Record = Mapping[str, object] | Row
@@ -55,19 +56,34 @@ def _records(value: object, place: str) -> Iterator[_Record]:
 
 def _wrapped(value: dict[str, Any]) -> list[Any] | None:
     """The reviews inside an object such as {"product": "Buds", "reviews": [...]}; None if it is a review itself."""
-    if any(isinstance(cell, str) and names.ranks(name).get("text") == 0 for name, cell in value.items()):
+    # Beside a list, "message" is more likely the status of an API's answer than a review.
+    own = (name for name, cell in value.items() if not isinstance(cell, list | dict) and name != "message")
+    if any(names.ranks(name).get("text") == 0 for name in own):
         return None
-    if value and all(isinstance(cell, dict) and cell and all(map(str.isdigit, cell)) for cell in value.values()):
-        # Columns that map row numbers to cells, which is how pandas writes JSON by default.
-        return [{name: column.get(row) for name, column in value.items()} for row in next(iter(value.values()))]
+    if columns := _as_columns(value):
+        return [{name: cells.get(row) for name, cells in columns.items()} for row in next(iter(columns.values()))]
     for name, cell in value.items():
-        is_list_name = names.key(name) in ("data", "results", "items", "records", "rows", "feed", "entry")
-        if isinstance(cell, dict) and is_list_name and (inner := _wrapped(cell)) is not None:
+        holds_reviews = names.key(name).endswith("reviews")
+        may_hold = holds_reviews or (bool(cell) and names.key(name) in _LIST_NAMES)
+        if may_hold and isinstance(cell, dict) and (inner := _wrapped(cell)) is not None:
             return inner
-        if isinstance(cell, list) and (is_list_name or names.key(name).endswith(("reviews", "comments", "feedback"))):
+        if may_hold and isinstance(cell, list):
             shared = {field: item for field, item in value.items() if "product" in names.ranks(field)}
-            return [shared | item if isinstance(item, dict) else shared | {"text": item} for item in cell]
+            items = ({"text": item} if isinstance(item, str) else item for item in cell)
+            return [shared | item if isinstance(item, dict) else item for item in items]
     return None
+
+
+def _as_columns(value: dict[str, Any]) -> dict[str, dict[str, object]]:
+    """The object's columns by row number, if it holds nothing else: lists, or the mappings that pandas writes."""
+    columns = {}
+    for name, cells in value.items():
+        if isinstance(cells, list) and not any(isinstance(cell, dict | list) for cell in cells):
+            cells = {str(row): cell for row, cell in enumerate(cells)}
+        if not (isinstance(cells, dict) and cells and all(map(str.isdigit, cells))):
+            return {}
+        columns[name] = cells
+    return columns if len(set(map(len, columns.values()))) == 1 else {}
 
 
 def _values(text: TextIO) -> Iterator[object]:

@@ -52,7 +52,7 @@ _ROLES = {
 }
 
 _CONTACT = re.compile(
-    "e?mail|address|street|postcode|postalcode|zip|passport|birth|avatar|メール|住所|電話|氏名|名前|投稿者|adresa|telefon"
+    "^mail|(?<!voic)email|address|street|postcode|postalcode|zip|passport|birth|avatar|メール|住所|電話|氏名|名前|投稿者|adresa|telefon"
     "|(?:first|last|full|given|family|middle|sur|nick|user|screen|display|profile|real)name"
     "|^(?:name|ime|prezime|imeiprezime|ip|uid|dob|tel|by|handle|login|order(?:id|no|number)?)$|(?:ed|en)by$"
 )

@@ -14,8 +14,9 @@ from opinery.io.reviews.sources import Source, name_of, open_grid
 from opinery.io.reviews.spool import Spool, Store
 
 _PLACEHOLDER = re.compile(
-    r"\W*(?:no (?:negative|positive|pro|con)s?|nothing|none|nil|there are no comments available for this review)?\W*",
-    re.IGNORECASE | re.ASCII,
+    r"[\s.]*(?:no (?:negative|positive|pro|con)s?|nothing|none|nil"
+    r"|there are no comments available for this review)?[\s.!/-]*",
+    re.IGNORECASE,
 )
 _QUOTING_FIX = "put each review in double quotes, and double any quote inside it"
 

@@ -82,8 +82,8 @@ class RatingSurvey:
         if share(10) > 0.5:
             # TripAdvisor writes its five bubbles as 10 to 50.
             return (50.0 if 50 in bare and bare.keys() <= {10, 20, 30, 40, 50} else 100.0), True
+        if share(10) > 0.25 or _TYPOS < share(5, 10) < _CLEAR:
+            raise doubt("a few high values leave in doubt the scale of the")
         if share(5, 10) >= _CLEAR:
             return 10.0, True
-        if share(5, 10) > _TYPOS or share(10) > 2.5 * _CLEAR:
-            raise doubt("a few high values leave in doubt the scale of the")
         return (1.0 if bare.keys() == {0, 1} else 5.0), bare.total() >= _ENOUGH

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from opinery.errors import OpineryError
 from opinery.io.reviews.details import Details
@@ -42,14 +43,15 @@ class ReviewTable:
             if broken:
                 yield Review(review_id, "", skipped=broken)
                 continue
-            text, skipped = part.text(cells), None
-            if not text.strip():
-                skipped = "empty"
-            elif len(text) > MAX_REVIEW_BYTES // 4 and len(text.encode()) > MAX_REVIEW_BYTES:
-                text, skipped = "", "over 1 MB"
-            yield Review(
-                review_id, text, skipped=skipped, **(self._details.fields(part, cells) if self._details else {})
-            )
+            details = self._details.fields(part, cells) if self._details else {}
+            yield review_of(review_id, part.text(cells), **details)
+
+
+def review_of(review_id: str, text: str, **details: Any) -> Review:
+    """A review, marked as skipped if it is empty or too long."""
+    if len(text) > MAX_REVIEW_BYTES // 4 and len(text.encode()) > MAX_REVIEW_BYTES:
+        return Review(review_id, "", skipped="over 1 MB", **details)
+    return Review(review_id, text, skipped=None if text.strip() else "empty", **details)
 
 
 def read_reviews(sources: Sequence[Source], options: ReadOptions = _DEFAULTS, *, details: bool = True) -> ReviewTable:
