@@ -51,3 +51,15 @@ def _recent(tally: Tally, view: View) -> Evidence:
             (f"r{view.nodes[quote['feature']].number}", quote) for quote in quotes if quote["polarity"] == "negative"
         ]
     return pairs
+
+
+def headline_quotes(view: View, quotes: Evidence) -> dict[str, Row]:
+    """For each of the first priorities, the best quote of its main reason, each from a different review."""
+    chosen: dict[str, Row] = {}
+    for priority in view.priorities[:3] if view.detail.themes else ():
+        node = view.nodes[priority["feature"]]
+        keys = [*(f"t{theme['theme']}" for theme in node.reasons("negative")[:1]), f"{node.number}negative"]
+        used = {quote["row"] for quote in chosen.values()}
+        if fresh := [quote for wanted in keys for key, quote in quotes if key == wanted and quote["row"] not in used]:
+            chosen[priority["feature"]] = fresh[0]
+    return chosen

@@ -8,9 +8,10 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from markupsafe import escape
 
 from opinery import summary
-from opinery.report.evidence import Evidence, evidence
+from opinery.report.evidence import Evidence, evidence, headline_quotes
 from opinery.report.packs import pack, pack_quotes
 from opinery.report.rendering import render, short
 from opinery.report.views import Detail, Row, View, by_group, views
@@ -22,7 +23,8 @@ MOST_GROUPS = 1000
 MOST_COMPARED = 100
 _FEW, _MANY = 20, 120  # Up to so many groups get the FULL or the SLIM detail. Past that, all but a few are BARE.
 _BATCH = 100
-_OPTION = 50  # Bytes of markup around a group's name in the filter, and around its quotes.
+_FRAME = 25_000  # Bytes of styles and script.
+_OPTION = 120  # Bytes of markup around a group's name in the filter, and around its quotes.
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,9 @@ class Grouping:
 
 
 def _render(tally: Tally, view: View, quotes: Evidence, **more: Any) -> str:
-    best = {key: quote for key, quote in reversed(quotes)} if view.detail.themes else {}
-    return render("view.html", view=view, best=best, scale=tally.run.info.get("rating_scale"), **more)
+    return render(
+        "view.html", view=view, best=headline_quotes(view, quotes), scale=tally.run.info.get("rating_scale"), **more
+    )
 
 
 def _pack_groups(tally: Tally, grouping: Grouping, room: float) -> Iterator[tuple[list[Row], str, list[str]]]:
@@ -66,7 +69,7 @@ def _pack_groups(tally: Tally, grouping: Grouping, room: float) -> Iterator[tupl
         batch = views(tally, grouping.by, rows, detail, grouping.compared)
         quotes = evidence(tally, batch)
         pages = [_render(tally, view, found, whole=None) for view, found in zip(batch, quotes, strict=True)]
-        labels = sum(len(short(row["group"]).encode()) + 2 * _OPTION for row in rows)
+        labels = sum(len(escape(short(row["group"])).encode()) + _OPTION for row in rows)
         while len(packed := pack(pages)) + labels > room and pages:
             pages = pages[: len(pages) * 3 // 4]
         share = room * min(1, len(rows) / waiting * (6 if detail.themes else 1))
@@ -103,7 +106,7 @@ def page(tally: Tally, by: str | None = None) -> str:
     [quotes] = evidence(tally, [view])
     packs = {"quotes-all": pack_quotes(quotes, BUDGET / 4, scale)}
     main = _render(tally, view, quotes, whole=whole)
-    room = BUDGET - len(packs["quotes-all"]) - len(main.encode())
+    room = BUDGET - _FRAME - len(packs["quotes-all"]) - len(main.encode())
     filters = []
     for number, grouping in enumerate(groupings):
         options: list[tuple[str, str, Row]] = []

@@ -1,6 +1,7 @@
 """The Jinja environment of every page, and how numbers, dates and highlights are written in it."""
 
 import datetime
+import re
 from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
@@ -14,6 +15,7 @@ from opinery.text.markup import plain
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _LONGEST_NAME = 120
+_BLANK_LINES = re.compile(r"\n\s+")
 
 
 def percent(share: float) -> str:
@@ -68,6 +70,7 @@ def environment() -> Environment:
         "highlighted": highlighted,
         "number": "{:,}".format,
         "stars": "{:g}".format,
+        "tidy": lambda text: _BLANK_LINES.sub("\n", text),
         "plain": lambda text: plain(text)[0].strip(),
         "leaf": lambda path: short(path.rsplit(PATH_SEPARATOR, 1)[-1]),
         "sentence": lambda text: text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text,

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from opinery.io.run import Run
@@ -21,11 +22,20 @@ _SCHEMA = pa.schema(
 )
 
 
-def _fit(signs: Floats, stars: Floats, products: Any) -> tuple[Floats, Floats, int]:
+def _distinct(gram: Floats) -> NDArray[np.bool_]:
+    """Which columns the others do not spell out. Signs that always come together cannot be told apart."""
+    return np.isclose(np.diag(np.linalg.pinv(gram, rcond=1e-10, hermitian=True) @ gram), 1)
+
+
+def _fit(
+    signs: Floats, stars: Floats, products: pa.ChunkedArray, praise: NDArray[np.bool_]
+) -> tuple[Floats, Floats, int]:
     """Least squares within each product: the coefficients, their standard errors and the degrees of freedom."""
-    _, product, sizes = np.unique(products, return_inverse=True, return_counts=True)
+    _, product, sizes = np.unique(products.to_numpy(), return_inverse=True, return_counts=True)
     for column in (*signs.T, stars):
         column -= (np.bincount(product, column) / sizes)[product]
+    # Where every review takes a side on a feature, its complaint can only be set against its praise.
+    signs[:, praise & ~_distinct(signs.T @ signs)] = 0
     gram = signs.T @ signs
     inverse = np.linalg.pinv(gram, rcond=1e-10, hermitian=True)
     influence = signs @ inverse
@@ -37,8 +47,7 @@ def _fit(signs: Floats, stars: Floats, products: Any) -> tuple[Floats, Floats, i
     robust = np.einsum("ij,ij,i->j", influence, influence, (residuals / np.maximum(1 - leverage, 1e-3)) ** 2)
     classical = np.diag(inverse) * (residuals @ residuals) / max(freedom, 1)
     errors = np.sqrt(np.maximum(np.maximum(robust, classical), 1e-12))
-    # Complaints that always come together cannot be told apart.
-    return effects, np.where(np.isclose(np.diag(inverse @ gram), 1), errors, np.nan), freedom
+    return effects, np.where(_distinct(gram), errors, np.nan), freedom
 
 
 def _costs(reviews: pa.Table, names: list[str]) -> Iterator[tuple[dict[str, Any], float]]:
@@ -53,7 +62,9 @@ def _costs(reviews: pa.Table, names: list[str]) -> Iterator[tuple[dict[str, Any]
     signs = np.empty((len(bits), len(used)), order="F")
     for column, bit in zip(signs.T, used, strict=True):
         column[:] = bits >> bit & 1
-    effects, errors, freedom = _fit(signs, reviews["rating"].to_numpy().copy(), reviews["product"].to_numpy())
+    effects, errors, freedom = _fit(
+        signs, reviews["rating"].to_numpy().copy(), reviews["product"], np.array(used) % 2 == 1
+    )
     for bit, effect, error in zip(used, effects, errors, strict=True):
         if bit % 2 == 0 and freedom >= ENOUGH and not np.isnan(error):
             margin = stdtrit(freedom, 0.975) * error

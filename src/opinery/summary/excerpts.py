@@ -7,22 +7,30 @@ from typing import NamedTuple
 from opinery.text.markup import plain
 from opinery.text.sentences import split
 
-_REACH = 90  # The most characters quoted on either side of the opinion and its aspect.
+_REACH = 100  # The most characters quoted on either side of the opinion and its aspect.
 _LONGEST_LINK = 160  # An aspect further away than this is left out of the quote.
-_SHORTEST = 30  # A shorter sentence takes the next one along, if that is in reach.
+_SHORTEST = 30
+_ENDED = re.compile(r"[.!?\n]")
 _SPACE = re.compile(r"\s")
 
 
 class Excerpt(NamedTuple):
-    """A text as a reader sees it, in three parts. The offsets point into `quote`."""
+    """A text as a reader sees it, in three parts. The offsets point into `quote`, which is open where it cuts a sentence."""
 
     before: str
     quote: str
     after: str
+    open_start: bool
+    open_end: bool
     aspect_start: int | None
     aspect_end: int | None
     opinion_start: int
     opinion_end: int
+
+    @property
+    def flaws(self) -> int:
+        """0 for whole sentences that say more than a headline does."""
+        return self.open_start + self.open_end + 2 * (len(self.quote) < _SHORTEST)
 
 
 def excerpt(text: str, opinion: tuple[int, int], aspect: tuple[int, int] | None) -> Excerpt:
@@ -32,15 +40,18 @@ def excerpt(text: str, opinion: tuple[int, int], aspect: tuple[int, int] | None)
     if max(map(max, spans)) - min(map(min, spans)) > _LONGEST_LINK:
         del spans[1:]
     first, last = min(map(min, spans)), max(map(max, spans))
-    start, end = max(0, first - _REACH), min(len(shown), last + _REACH)
-    if start and (space := _SPACE.search(shown, start, first)):
-        start = space.end()
-    if end < len(shown):
-        end = max(shown.rfind(" ", last, end), last)
-    sentences = [(start + words[0].start, start + words[-1].end) for words in split(shown[start:end])]
+    left, right = max(0, first - _REACH), min(len(shown), last + _REACH)
+    if left and (space := _SPACE.search(shown, left, first)):
+        left = space.end()
+    if right < len(shown):
+        right = max(shown.rfind(" ", last, right), last)
+    sentences = [(left + words[0].start, left + words[-1].end) for words in split(shown[left:right])]
     start = max((opening for opening, _ in sentences if opening <= first), default=first)
-    end = min((close for _, close in sentences if close >= max(last, start + _SHORTEST)), default=max(end, last))
-    end = max(last, start + len(shown[start:end].rstrip()))
+    end = min((close for _, close in sentences if close >= last), default=last)
+    # A sentence that reaches the edge of what was read may well go on.
+    open_start = left > 0 and not shown[left:start].strip() and not _ENDED.search(shown, max(0, left - 3), left)
+    open_end = right < len(shown) and not shown[end:right].strip() and not _ENDED.search(shown, end - 1, end + 1)
     (opinion_start, opinion_end), *named = [[edge - start for edge in span] for span in spans]
     aspect_start, aspect_end = named[0] if named else (None, None)
-    return Excerpt(shown[:start], shown[start:end], shown[end:], aspect_start, aspect_end, opinion_start, opinion_end)
+    parts = shown[:start], shown[start:end], shown[end:]
+    return Excerpt(*parts, open_start, open_end, aspect_start, aspect_end, opinion_start, opinion_end)

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
 import pyarrow as pa
 
 from opinery.io.run import Run
@@ -12,10 +13,12 @@ from opinery.summary.tally import ROOT, UNPLACED, Groups, Tally
 from opinery.summary.themes import ranked, themed
 
 CONTEXT = 3000  # Characters of the review kept on each side of a quote.
-_EXCERPT = pa.schema({name: pa.string() if index < 3 else pa.int64() for index, name in enumerate(Excerpt._fields)})
+_EXCERPT = pa.schema(zip(Excerpt._fields, [pa.string()] * 3 + [pa.bool_()] * 2 + [pa.int64()] * 4, strict=True))
 # The best example is surely extracted, in its theme's usual words, from a review of a few lines whose stars agree.
+# It is not in the first words, which are mostly a title.
 _FLAWS = """round(4 * (1 - confidence) + 1 - sqrt(coalesce(typical, 0)) + abs(ln((length + 1) / 160))
     + coalesce(abs(aspect_start - opinion_start) > 60, false)::INT + (holder <> 'writer')::INT
+    + (opinion_start < 20)::INT
     + coalesce(CASE polarity WHEN 'positive' THEN rating < 0.5 * $scale ELSE rating > 0.7 * $scale END, false)::INT, 3)"""
 
 
@@ -50,7 +53,7 @@ def _chosen(tally: Tally, members: str) -> str:
         FROM offered QUALIFY rank <= $per_feature
         UNION ALL
         SELECT grp, own, polarity, theme, turn, row, opinion_start, opinion_end, aspect_start, aspect_end
-        FROM turns WHERE listed AND turn <= $per_theme AND reviews > 1"""
+        FROM turns WHERE listed AND turn <= $per_theme AND reviews > 1 AND own IN (FROM wanted)"""
 
 
 def quotes(
@@ -87,13 +90,21 @@ def quotes(
         themes=themes,
         since=since,
     )
+    return _excerpted(table)
+
+
+def _excerpted(table: pa.Table) -> pa.Table:
+    """Swaps each row's text for an excerpt, and moves those that read best to the front of their lists."""
     cut_once = cache(excerpt)
     excerpts = []
     for row in table.select(["cut", "text", "edges"]).to_pylist():
         shift = max(0, row["cut"] - 1)  # The mark of a cut takes one place.
         start, end, *aspect = (edge - shift for edge in row["edges"] if edge is not None)
         near = aspect and aspect[0] >= 0 and aspect[1] <= len(row["text"])
-        excerpts.append(cut_once(row["text"], (start, end), (aspect[0], aspect[1]) if near else None)._asdict())
-    parts = pa.Table.from_pylist(excerpts, _EXCERPT)
+        excerpts.append(cut_once(row["text"], (start, end), (aspect[0], aspect[1]) if near else None))
+    parts = pa.Table.from_pylist([one._asdict() for one in excerpts], _EXCERPT)
     table = table.drop_columns(["cut", "text", "edges"])
-    return pa.table([*table.columns, *parts.columns], [*table.column_names, *parts.column_names])
+    table = pa.table([*table.columns, *parts.columns], [*table.column_names, *parts.column_names])
+    lists = np.cumsum(table["rank"].to_numpy() == 1)
+    order = np.lexsort(([one.flaws for one in excerpts], lists))
+    return table.take(order).set_column(table.column_names.index("rank"), "rank", table["rank"])

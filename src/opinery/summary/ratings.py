@@ -64,7 +64,7 @@ def ratings(run: Run | Tally) -> pa.Table:
     return tally.table(f"{query} ORDER BY row", scale=tally.run.info.get("rating_scale"))
 
 
-def rating_check(run: Run | Tally, examples: int = 10) -> pa.Table:
+def rating_check(run: Run | Tally, examples: int = 6) -> pa.Table:
     """One row on how well text and stars agree, from at most `SAMPLE` rated reviews and as many unrated ones.
 
     `error` is the mean absolute error, and `blind_error` that of always guessing the median. `examples` are the reviews

@@ -22,7 +22,7 @@ def _find(tally: Tally) -> None:
     rows = tally.rows(
         f"""WITH common AS (
             SELECT own, polarity, {PHRASE} AS phrase, coalesce(lower(aspect), '') AS aspect_words,
-                coalesce(lower(opinion), '') AS opinion_words, bool_or(negated) AS negated, count(*) AS uses
+                coalesce(lower(opinion), '') AS opinion_words, 2 * count(*) FILTER (negated) > count(*) AS negated, count(*) AS uses
             FROM said SEMI JOIN {tally.members()} USING (row) WHERE polarity <> 'neutral'
             GROUP BY ALL ORDER BY uses DESC, phrase LIMIT {MOST_WORDINGS})
         SELECT * FROM common ORDER BY own, polarity, uses DESC, aspect_words, opinion_words, phrase"""
@@ -54,10 +54,13 @@ def ranked(tally: Tally, members: str) -> str:
     return f"""
         WITH counts AS (
             SELECT grp, theme, polarity, count(DISTINCT row) AS reviews, round(sum(strength)::DOUBLE / count(*), 3) AS strength
-            FROM ({themed(tally, members)}) WHERE theme NOT NULL GROUP BY ALL)
+            FROM ({themed(tally, members)}) WHERE theme NOT NULL GROUP BY ALL),
+        sized AS (
+            SELECT *, reviews >= greatest({_LEAST_FOR_STRENGTH}, sum(reviews) OVER (PARTITION BY grp, own, polarity) / 200) AS common
+            FROM counts JOIN themes USING (theme))
         SELECT *, row_number() OVER (side ORDER BY reviews DESC, strength DESC, theme) AS rank,
-            row_number() OVER (side ORDER BY reviews >= {_LEAST_FOR_STRENGTH} DESC, strength DESC, reviews DESC, theme) AS strength_rank
-        FROM counts JOIN themes USING (theme) WINDOW side AS (PARTITION BY grp, own, polarity)"""
+            row_number() OVER (side ORDER BY common DESC, strength DESC, reviews DESC, theme) AS strength_rank
+        FROM sized WINDOW side AS (PARTITION BY grp, own, polarity)"""
 
 
 def themes(run: Run | Tally, by: str | None = None, groups: Groups = None, top: int = 10) -> pa.Table:

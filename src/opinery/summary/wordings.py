@@ -1,5 +1,6 @@
 """Groups the wordings that say the same thing about a feature into themes."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from opinery.text.vectors import embed
 
 _SAME_OPINION, _SAME_ASPECT = 0.62, 0.7  # Cosines.
 _MOST_LEADERS = 300
+_LONGEST_PAIR = 34
+_NEGATOR = re.compile(r"\b(?:no[rtn]?|none|nothing|never|hardly|barely|without|cannot|\w+n['’]?t|zero|un\w+)\b")
 _DEGREE = frozenset(
     term("extremely absolutely totally completely highly pretty super way such slightly simply").split()
 )
@@ -78,18 +81,24 @@ def _shown(phrase: str) -> str:
     return " ".join(plain(phrase)[0].split())
 
 
+def _as_meant(wording: Wording) -> str:
+    """A negator may stand apart from the opinion words: "I don't think that it is sturdy"."""
+    apart = wording.negated and not _NEGATOR.search(wording.opinion)
+    return "(not) " * apart + _shown(wording.opinion)
+
+
 def _label(wordings: list[Wording]) -> str:
-    """The commonest opinion words, and a second or third where those are common too and add a word."""
-    common = _tally((_shown(wording.opinion), wording) for wording in wordings).most_common(8)
-    chosen: dict[str, str] = {}
-    for words, uses in common:
-        fits = len(chosen) < 3 and len(", ".join([*chosen.values(), words])) <= 36
-        if not chosen or (fits and uses >= max(2, common[0][1] / 8)):
-            chosen.setdefault(_content(words, _DEGREE), words)
-    return ", ".join(chosen.values())
+    """The commonest opinion words, and the next commonest that are neither rare nor a mere variant of them."""
+    (first, most), *others = _tally((_as_meant(wording), wording) for wording in wordings).most_common(8)
+    core = set(_content(first, _DEGREE).split())
+    for second, uses in others:
+        words = set(_content(second, _DEGREE).split())
+        if uses >= max(2, most / 6) and len(first + second) <= _LONGEST_PAIR and not words <= core:
+            return f"{first} / {second}"
+    return first
 
 
-def group(wordings: list[Wording], names: Iterable[str], by_aspect: bool = False) -> list[Theme]:
+def group(wordings: list[Wording], names: list[str], by_aspect: bool = False) -> list[Theme]:
     """The themes among one feature's wordings of one polarity.
 
     An aspect made of `names` (the feature's and the product's) tells nothing more, so it is as good as none.
@@ -97,8 +106,11 @@ def group(wordings: list[Wording], names: Iterable[str], by_aspect: bool = False
     """
     known = _NO_ASPECT | {word for name in names for word in term(name).split()}
     aspects = [_content(wording.aspect, known) for wording in wordings]
-    reasons = [_content(wording.opinion, _DEGREE | _PLAIN) for wording in wordings]
+    empty = known | _DEGREE | _PLAIN
+    reasons = [_content(wording.opinion, empty) for wording in wordings]
     same_aspect = _leaders(_tally(zip(aspects, wordings, strict=True)), _SAME_ASPECT)
+    synonyms = (embed(list(same_aspect)) @ embed([_content(name, _NO_ASPECT) for name in names]).T).max(axis=1)
+    same_aspect |= {aspect: "" for aspect, close in zip(same_aspect, synonyms, strict=True) if close > _SAME_ASPECT}
     same_reason = _leaders(_tally(zip(reasons, wordings, strict=True)), _SAME_OPINION)
     found: defaultdict[tuple[str, str], list[Wording]] = defaultdict(list)
     for wording, aspect, reason in zip(wordings, aspects, reasons, strict=True):
