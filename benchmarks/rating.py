@@ -21,7 +21,7 @@ def measure(run: Run) -> list[str]:
     tally = Tally(run)
     tally.add("ours", ratings(tally))
     table = tally.table(
-        "SELECT text, key, ours.rating, predicted FROM ours JOIN reviews USING (row) WHERE ours.rating NOT NULL ORDER BY row"
+        "SELECT text, key, ours.rating, expected, predicted FROM ours JOIN reviews USING (row) WHERE ours.rating NOT NULL ORDER BY row"
     )
     stars, folds = table["rating"].to_numpy(), PredefinedSplit(table["key"].to_numpy() % FOLDS)
 
@@ -32,8 +32,8 @@ def measure(run: Run) -> list[str]:
         model = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True), Ridge(alpha))
         return np.asarray(cross_val_predict(model, table["text"].to_pylist(), stars, cv=folds))
 
-    tf_idf, ours = min(map(baseline, (0.5, 1.0, 2.0)), key=error), table["predicted"].to_numpy()
-    errors = map(error, (np.median(stars), tf_idf, ours, tf_idf.round(), ours.round()))
+    tf_idf, ours = min(map(baseline, (0.5, 1.0, 2.0)), key=error), table["expected"].to_numpy()
+    errors = map(error, (np.median(stars), tf_idf, ours, tf_idf.round(), table["predicted"].to_numpy()))
     return [", ".join(run.info["sources"]), f"{len(stars):,}", *(f"{value:.3f}" for value in errors)]
 
 

@@ -17,8 +17,8 @@ def read(path, encoding="utf-8-sig"):
 
 
 def read_sheets(path):
-    book = CalamineWorkbook.from_path(path, load_merged_cells=False)
-    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    book = CalamineWorkbook.from_path(path)
+    return {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
 
 
 @pytest.fixture

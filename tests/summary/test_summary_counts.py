@@ -69,3 +69,9 @@ def test_any_column_makes_groups_and_an_unknown_one_lists_the_choices(kettles):
 def test_importing_loads_no_heavy_library():
     code = "import sys, opinery.summary, opinery.report; print({'sklearn', 'scipy', 'xlsxwriter'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_query_that_cannot_spill_gets_more_memory(tmp_path):
+    tally = summary.Tally(make_run(tmp_path, []))
+    tally.execute("SET memory_limit = '10MB'")
+    assert tally.rows("SELECT len(list(range)) AS size FROM range(3000000)") == [{"size": 3_000_000}]

@@ -1,6 +1,7 @@
 """Themes and quotes."""
 
 import datetime
+import importlib
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -65,3 +66,9 @@ def test_an_excerpt_loses_nothing_and_keeps_its_opinion(before, after):
     assert cut.before + cut.quote + cut.after == f"{before}weak{after}"
     assert cut.quote[cut.opinion_start : cut.opinion_end] == "weak"
     assert len(cut.quote) < 200
+
+
+def test_quotes_are_the_same_when_groups_are_taken_a_few_at_a_time(kettles, monkeypatch):
+    at_once = summary.quotes(kettles, "product")
+    monkeypatch.setattr(importlib.import_module("opinery.summary.quotes"), "_REVIEWS_AT_ONCE", 100)
+    assert summary.quotes(kettles, "product") == at_once

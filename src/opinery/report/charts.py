@@ -4,13 +4,14 @@ import datetime
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from opinery.summary.stats import ENOUGH
+from opinery.summary.trends import DAYS
 
 WIDTH, HEIGHT = 260, 96
-_MOST_POINTS = 60
+_MOST_POINTS = 66
 _LEAST_POINTS = 3
 
 Point = Mapping[str, Any]
@@ -33,9 +34,15 @@ class Line:
         return round((before[-1] + after[0]) / 2, 1)
 
 
+def least_size(points: Sequence[Point]) -> int:
+    """The reviews that a period needs to be drawn. Beside large periods, the noise of tiny ones would set the scale."""
+    return int(min(5 * ENOUGH, max(ENOUGH, max((point["reviews"] for point in points), default=0) // 200 * 10)))
+
+
 def drawn(points: Sequence[Point], size: str = "reviews") -> list[Point]:
     """The latest periods with enough reviews, or none if they make no line."""
-    solid = [point for point in points if point[size] >= ENOUGH][-_MOST_POINTS:]
+    least = least_size(points)
+    solid = [point for point in points if point[size] >= least][-_MOST_POINTS:]
     return solid if len(solid) >= _LEAST_POINTS else []
 
 
@@ -48,14 +55,14 @@ def ceiling(value: float) -> float:
 def line(points: Sequence[Point], value: str, bottom: float, top: float) -> Line:
     """`points` must come from `drawn`. Shares get their interval as a band."""
     days = [(point["period"] - points[0]["period"]).days for point in points]
-    step = {"week": 7, "month": 31, "quarter": 92, "year": 366}[points[0]["unit"]]
+    step = 1.5 * DAYS[points[0]["unit"]]
 
     def y(height: float) -> float:
         return round(HEIGHT * (1 - (min(height, top) - bottom) / (top - bottom)), 1)
 
     dots = [(round(WIDTH * day / days[-1], 1), y(point[value]), point) for day, point in zip(days, points, strict=True)]
     stretch = [0]
-    for previous, day in zip(days, days[1:], strict=False):
+    for previous, day in pairwise(days):
         stretch.append(stretch[-1] + (day - previous > step))
     path = band = ""
     for _, members in groupby(zip(stretch, dots, strict=True), lambda pair: pair[0]):

@@ -7,6 +7,7 @@ from opinery.report.views import Row, View, by_group
 from opinery.summary import Tally
 
 Evidence = list[tuple[str, Row]]
+_MOST_BARE = 20  # Features in a view without themes, beyond which those below the top level would find no room.
 
 
 def evidence(tally: Tally, views: Sequence[View]) -> list[Evidence]:
@@ -15,6 +16,7 @@ def evidence(tally: Tally, views: Sequence[View]) -> list[Evidence]:
     Keys are "3positive" for the fourth feature's praise, "t7" for a theme, and "r3" for a feature's recent complaints.
     """
     by, detail = views[0].by, views[0].detail
+    crowded = not detail.themes and sum(len(list(view.root.walk())) for view in views) > _MOST_BARE * len(views)
     quotes = summary.quotes(
         tally,
         by,
@@ -22,7 +24,7 @@ def evidence(tally: Tally, views: Sequence[View]) -> list[Evidence]:
         per_feature=detail.quotes_per_feature,
         per_theme=detail.quotes_per_theme,
         themes=detail.themes,
-        features=None if detail.themes else [row["feature"] for row in views[0].features if row["depth"] <= 1],
+        features=[row["feature"] for row in views[0].features if row["depth"] <= 1] if crowded else None,
     )
     found = by_group(quotes)
     return [_recent(tally, view) + _keyed(view, found[view.overview["group"]]) for view in views]

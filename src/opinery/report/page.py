@@ -72,7 +72,7 @@ def _pack_groups(tally: Tally, grouping: Grouping, room: float) -> Iterator[tupl
         labels = sum(len(escape(short(row["group"])).encode()) + _OPTION for row in rows)
         while len(packed := pack(pages)) + labels > room and pages:
             pages = pages[: len(pages) * 3 // 4]
-        share = room * min(1, len(rows) / waiting * (6 if detail.themes else 1))
+        share = room * min(1, len(rows) / waiting * (10 if detail.themes else 1))
         spare = max(0, share - len(packed) - labels)
         packs = []
         for index, found in enumerate(quotes[: len(pages)]):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from opinery import summary
 from opinery.records import PATH_SEPARATOR
@@ -73,6 +75,7 @@ class View:
         }
         self.root = self.nodes[self.features[0]["feature"]]
         self.unplaced = said[None]
+        self.least_period = charts.least_size(self.trends)
         self.standing = {row["feature"]: row for row in self.comparison if row["difference"]}
         for path, node in self.nodes.items():
             if node is not self.root:
@@ -94,7 +97,8 @@ class View:
         if not points:
             return None
         ratings = [point["rating"] for point in points]
-        return charts.line(points, "rating", min(-(-max(ratings) // 1) - 1, min(ratings) // 1), -(-max(ratings) // 1))
+        top = math.ceil(max(ratings))
+        return charts.line(points, "rating", min(top - 1, math.floor(min(ratings))), top)
 
     def complaint_lines(self) -> list[tuple[Node, charts.Line, Row | None]]:
         """The features that changed, then those with the most complaints. All share one scale."""
@@ -128,7 +132,7 @@ def views(
     tables = {"features": summary.features_by(tally, by, groups)}
     tables["priorities"] = summary.priorities(tally, by, groups, use_ratings=bool(detail.themes))
     if compared is not None:
-        tables["comparison"] = compared.filter(pa.compute.is_in(compared["group"], pa.array(groups, pa.string())))
+        tables["comparison"] = compared.filter(pc.is_in(compared["group"], pa.array(groups, pa.string())))
     if detail.themes:
         tables["themes"] = summary.themes(tally, by, groups, detail.themes)
         tables["drivers"] = summary.drivers(tally, by, groups)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,8 +14,9 @@ from opinery.summary.stats import Floats
 from opinery.summary.tally import Tally
 
 FOLDS = 5
+BATCH = 2000
 _SLOTS = 2**17
-_LONGEST = 3000  # Characters read of a review.
+_LONGEST = 2000  # Characters read of a review.
 _WORD = r"[\pL\pN']+|[!?]|\p{So}"
 _HAPPY = r"[:;]-?[)D]|<3|[😀-😍😘🙂🤗🤩🥰👍👌❤♥💯🔥]"
 _SAD = r":'?-?\(|[😑-😖😞-😭🙁🙄🤬🤮👎💩☹]"
@@ -28,7 +29,13 @@ _MEASURES = """[
 
 
 def signals(tally: Tally, rows: pa.Array) -> Signals:
-    """What the model reads of these reviews, in the order of their rows."""
+    """What the model reads of the reviews in these ascending rows."""
+    parts = [_read(tally, rows.slice(start, BATCH)) for start in range(0, len(rows), BATCH)]
+    words, clues, measures = zip(*parts, strict=True)
+    return Signals(sparse.vstack(words, "csr"), sparse.vstack(clues, "csr"), np.vstack(measures))
+
+
+def _read(tally: Tally, rows: pa.Array) -> Signals:
     tally.add("asked", pa.table({"row": rows}))
     table = tally.table(
         f"""WITH signed AS (
@@ -64,8 +71,7 @@ def _counts(column: pa.ChunkedArray) -> sparse.csr_matrix:
     return matrix
 
 
-@dataclass(frozen=True)
-class Signals:
+class Signals(NamedTuple):
     """Counts of hashed words and word pairs, counts of hashed clues and aspects, and a few plain measures."""
 
     words: sparse.csr_matrix
@@ -86,7 +92,7 @@ class Predictor:
             )
             for fold in range(FOLDS)
         ]
-        self._steps = np.unique(stars)
+        self._range = stars.min(), stars.max()
 
     def _bags(self, signals: Signals) -> sparse.csr_matrix:
         return sparse.hstack([signals.words[:, self._used[0]], signals.clues[:, self._used[1]]], "csr")
@@ -97,4 +103,4 @@ class Predictor:
     def predict(self, signals: Signals, keys: np.ndarray) -> Floats:
         matrix = self._matrix(signals)
         guesses = np.choose(keys % FOLDS, [model.predict(matrix) for model in self._models])
-        return np.asarray(np.clip(guesses, self._steps[0], self._steps[-1]).round(2))
+        return np.asarray(np.clip(guesses, *self._range).round(2))

@@ -10,9 +10,10 @@ import pyarrow as pa
 from opinery.io.run import Run
 from opinery.summary.excerpts import Excerpt, excerpt
 from opinery.summary.tally import ROOT, UNPLACED, Groups, Tally
-from opinery.summary.themes import ranked, themed
+from opinery.summary.themes import PHRASE, ranked
 
 CONTEXT = 3000  # Characters of the review kept on each side of a quote.
+_REVIEWS_AT_ONCE = 120_000
 _EXCERPT = pa.schema(zip(Excerpt._fields, [pa.string()] * 3 + [pa.bool_()] * 2 + [pa.int64()] * 4, strict=True))
 # The best example is surely extracted, in its theme's usual words, from a review of a few lines whose stars agree.
 # It is not in the first words, which are mostly a title.
@@ -30,15 +31,16 @@ def _chosen(tally: Tally, members: str) -> str:
         holders AS (
             FROM (FROM lineage WHERE f <> {ROOT} OR own = {ROOT} UNION ALL SELECT {UNPLACED}, {UNPLACED}) SEMI JOIN wanted USING (f)),
         leading_themes AS (
-            SELECT grp, theme, reviews, plain, least(rank, strength_rank) <= $themes AS listed FROM ({ranked(tally, members)})
+            SELECT grp, theme, reviews, plain, least(rank, strength_rank) <= $themes AS listed FROM {ranked(tally, members)}
             WHERE rank <= greatest($themes, $per_feature) OR strength_rank <= $themes),
         best AS (
             SELECT grp, own, polarity, leading_themes.theme, reviews, plain, listed, unnest(min({{
                 flaws: {_FLAWS}, "row": row, opinion_start: opinion_start, opinion_end: opinion_end,
                 aspect_start: aspect_start, aspect_end: aspect_end, "key": key
             }}, 2 * greatest($per_feature, $per_theme)), recursive := true)
-            FROM ({themed(tally, members)}) LEFT JOIN leading_themes USING (grp, theme) SEMI JOIN holders USING (own)
-            WHERE opinion_start NOT NULL AND ($since IS NULL OR date >= $since::DATE)
+            FROM said JOIN {members} USING (row) LEFT JOIN phrases ON phrase = {PHRASE}
+            LEFT JOIN leading_themes USING (grp, theme) SEMI JOIN holders USING (own)
+            WHERE polarity <> 'neutral' AND opinion_start NOT NULL AND ($since IS NULL OR date >= $since::DATE)
             GROUP BY grp, own, polarity, leading_themes.theme, reviews, plain, listed),
         turns AS (
             SELECT *, row_number() OVER (PARTITION BY grp, own, polarity, theme ORDER BY flaws, row) AS turn FROM (
@@ -73,8 +75,32 @@ def quotes(
     make up the review, without markup, and the offsets point into `quote`. `features` and `since` narrow the choice.
     """
     tally = Tally.of(run)
-    table = tally.table(
-        f"""WITH chosen AS ({_chosen(tally, tally.members(by, groups))}),
+    parameters = {
+        "scale": tally.run.info.get("rating_scale"),
+        "features": None if features is None else list(features),
+        "per_feature": max(1, per_feature),
+        "per_theme": per_theme,
+        "themes": themes,
+        "since": since,
+    }
+    parts = (tally.table(_quoted(tally, members), **parameters) for members in _in_parts(tally, by, groups))
+    return pa.concat_tables(map(_excerpted, parts))
+
+
+def _in_parts(tally: Tally, by: str | None, groups: Groups) -> list[str]:
+    """Tables of members, a few groups in each: DuckDB cannot spill the lists of best quotes that it keeps."""
+    members = tally.members(by, groups)
+    parts = tally.rows(
+        f"""SELECT list(grp ORDER BY grp) AS groups FROM (
+            SELECT grp, (sum(count(*)) OVER (ORDER BY grp) - count(*)) // {_REVIEWS_AT_ONCE} AS part FROM {members} GROUP BY grp)
+        GROUP BY part ORDER BY part"""
+    )
+    return [tally.members(by, part["groups"]) for part in parts] if len(parts) > 1 else [members]
+
+
+def _quoted(tally: Tally, members: str) -> str:
+    """SQL for the chosen opinions, each with the text around it."""
+    return f"""WITH chosen AS ({_chosen(tally, members)}),
         quoted AS (SELECT row, review_id, product, rating, date, text FROM reviews SEMI JOIN chosen USING (row))
         SELECT grp AS "group", feature, polarity, theme, rank, row, review_id, product, rating, date,
             greatest(0, opinion_start - {CONTEXT}) AS cut,
@@ -82,15 +108,7 @@ def quotes(
                 || if(length(text) > opinion_end + {CONTEXT}, '…', '') AS text,
             [opinion_start, opinion_end, aspect_start, aspect_end] AS edges
         FROM chosen JOIN quoted USING (row) LEFT JOIN features USING (f)
-        ORDER BY grp, features.f NULLS LAST, polarity, theme NULLS FIRST, rank""",
-        scale=tally.run.info.get("rating_scale"),
-        features=None if features is None else list(features),
-        per_feature=max(1, per_feature),
-        per_theme=per_theme,
-        themes=themes,
-        since=since,
-    )
-    return _excerpted(table)
+        ORDER BY grp, features.f NULLS LAST, polarity, theme NULLS FIRST, rank"""
 
 
 def _excerpted(table: pa.Table) -> pa.Table:

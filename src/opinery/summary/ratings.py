@@ -9,55 +9,61 @@ from threadpoolctl import threadpool_limits
 from opinery.io.run import Run
 from opinery.summary.tally import Tally
 
-SAMPLE = 20_000  # The most reviews that the model learns from, and reads at a time.
+SAMPLE, _MOST_CHARACTERS = 20_000, 4_000_000  # The most that the model learns from, which bounds its memory.
 _LEAST_RATED = 50
+_LEAST_EXPLAINED = 0.05  # Of the ratings' variance, for the text to say anything about them.
+_EXAMPLE = 300  # Characters.
 _MIDDLE = 0.125  # A predicted rating this share of the scale from its middle is neither positive nor negative.
 _FAR = 0.6  # The share of the scale between the stars and the text at which they disagree.
 
 
-def _predicted(tally: Tally, wanted: pa.Table) -> pa.Array:
-    """Predictions for `wanted` (row, key), in its order; nulls if there are too few ratings to learn from."""
+def _predicted(tally: Tally, wanted: pa.Table) -> tuple[pa.Array, pa.Array]:
+    """The expected ratings of `wanted` (row, key), and the nearest that people give. Null with too few to learn from."""
     known = tally.table(
-        f"""FROM (SELECT row, key, rating::DOUBLE AS rating FROM {tally.members()} WHERE rating NOT NULL
-        ORDER BY hash(row), row LIMIT {SAMPLE}) ORDER BY row"""
+        f"""FROM (
+            SELECT row, key, length, rating::DOUBLE AS rating FROM {tally.members()} WHERE rating NOT NULL
+            ORDER BY hash(row), row LIMIT {SAMPLE})
+        QUALIFY sum(least(length, 2000)) OVER (ORDER BY hash(row), row) <= {_MOST_CHARACTERS} ORDER BY row"""
     )
     if len(known["key"].unique()) < _LEAST_RATED or len(known["rating"].unique()) < 2 or not len(wanted):
-        return pa.nulls(len(wanted), pa.float64())
-    from opinery.summary.predictor import Predictor, signals
+        return pa.nulls(len(wanted), pa.float64()), pa.nulls(len(wanted), pa.float64())
+    from opinery.summary.predictor import BATCH, Predictor, signals
 
     with threadpool_limits(1):  # Sums over threads would differ in their last digits from one machine to the next.
         learned = signals(tally, known["row"])
         model = Predictor(learned, known["rating"].to_numpy(), known["key"].to_numpy())
-        parts = (wanted.slice(start, SAMPLE) for start in range(0, len(wanted), SAMPLE))
-        guesses = [
-            model.predict(
-                learned if part["row"].equals(known["row"]) else signals(tally, part["row"]), part["key"].to_numpy()
-            )
-            for part in parts
-        ]
-    return pa.array(np.concatenate(guesses))
+        if wanted["row"].equals(known["row"]):
+            guesses = [model.predict(learned, known["key"].to_numpy())]
+        else:
+            parts = (wanted.slice(start, BATCH) for start in range(0, len(wanted), BATCH))
+            guesses = [model.predict(signals(tally, part["row"]), part["key"].to_numpy()) for part in parts]
+    expected = np.concatenate(guesses)
+    usual = np.unique(np.percentile(known["rating"].to_numpy(), range(1, 100), method="nearest"))
+    return pa.array(expected), pa.array(usual[np.searchsorted((usual[1:] + usual[:-1]) / 2, expected)])
 
 
 def _rate(tally: Tally, reviews: str) -> str:
     """SQL for the rows of `ratings`, for the `reviews` (row, key) alone."""
     wanted = tally.table(f"SELECT row, key FROM ({reviews}) ORDER BY row")
-    tally.add("predictions", wanted.append_column("predicted", _predicted(tally, wanted)))
+    expected, predicted = _predicted(tally, wanted)
+    tally.add("predictions", pa.table({"row": wanted["row"], "expected": expected, "predicted": predicted}))
     return f"""
         WITH leans AS (
             SELECT row, sum(strength * CASE polarity WHEN 'positive' THEN 1 WHEN 'negative' THEN -1 ELSE 0 END) AS lean
             FROM said SEMI JOIN predictions USING (row) GROUP BY row),
         scale AS (SELECT least(min(rating), 1) AS bottom, greatest(max(rating), $scale::DOUBLE) - bottom AS span FROM reviews)
-        SELECT row, review_id, product, rating, predicted, coalesce(rating, predicted) AS filled,
-            CASE coalesce(sign(trunc(((predicted - bottom) / span - 0.5) / {_MIDDLE})), sign(lean))
+        SELECT row, review_id, product, rating, expected, predicted, coalesce(rating, predicted) AS filled,
+            CASE coalesce(sign(trunc(((expected - bottom) / span - 0.5) / {_MIDDLE})), sign(lean))
                 WHEN 1 THEN 'positive' WHEN -1 THEN 'negative' WHEN 0 THEN 'neutral' END AS polarity,
-            coalesce(abs(predicted - rating) >= {_FAR} * span AND sign(lean) = sign(predicted - rating), false) AS disagrees
+            coalesce(abs(expected - rating) >= {_FAR} * span AND sign(lean) = sign(expected - rating), false) AS disagrees
         FROM predictions JOIN reviews USING (row) LEFT JOIN leans USING (row), scale"""
 
 
 def ratings(run: Run | Tally) -> pa.Table:
     """A row per analysed review: its `predicted` rating, its `polarity`, and whether its text `disagrees` with its stars.
 
-    `filled` is the rating, or else the prediction. Without ratings to learn from, polarity comes from the opinions.
+    `expected` is the prediction before it is rounded to a rating that people give. `filled` is the rating, or else
+    the prediction. Without ratings to learn from, polarity comes from the opinions.
     """
     tally = Tally.of(run)
     query = _rate(tally, "FROM reviews WHERE skipped IS NULL")
@@ -73,18 +79,20 @@ def rating_check(run: Run | Tally, examples: int = 6) -> pa.Table:
     tally = Tally.of(run)
     sample = f"FROM {tally.members()} QUALIFY row_number() OVER (PARTITION BY rating IS NULL ORDER BY hash(row), row) <= {SAMPLE}"
     return tally.table(
-        f"""WITH rated AS (SELECT * REPLACE (predicted::DECIMAL(15, 3) AS predicted, rating::DECIMAL(15, 3) AS rating)
-            FROM ({_rate(tally, sample)})),
+        f"""WITH rated AS (
+            SELECT row, disagrees, length, COLUMNS(ours.* EXCLUDE (row, review_id, product, polarity, disagrees))::DECIMAL(15, 3)
+            FROM ({_rate(tally, sample)}) ours JOIN {tally.members()} USING (row)),
         starkest AS (
             FROM rated WHERE disagrees QUALIFY row_number() OVER (
-                PARTITION BY predicted > rating ORDER BY abs(predicted - rating) DESC, row) <= $examples / 2)
+                PARTITION BY expected > rating ORDER BY length > {_EXAMPLE}, abs(expected - rating) DESC, row) <= $examples / 2)
         SELECT count(rating) AS rated, sum(abs(predicted - rating))::DOUBLE / count(rating) AS error,
             sum(abs(rating - (SELECT quantile_disc(rating, 0.5) FROM rated)))::DOUBLE / count(rating) AS blind_error,
-            error < blind_error AS informative,
+            sum((expected - rating)::DECIMAL(19, 3) * (expected - rating))::DOUBLE
+                < {1 - _LEAST_EXPLAINED} * (sum(rating::DECIMAL(19, 3) * rating)::DOUBLE - sum(rating)::DOUBLE ** 2 / count(rating)) AS informative,
             count(*) FILTER (disagrees) AS disagree, count(*) - count(rating) AS unrated,
-            (sum(predicted) FILTER (rating IS NULL))::DOUBLE / nullif(unrated, 0) AS unrated_mean,
+            (sum(expected) FILTER (rating IS NULL))::DOUBLE / nullif(unrated, 0) AS unrated_mean,
             (SELECT coalesce(list({{review_id: r.review_id, product: r.product, rating: r.rating, date: date,
-                predicted: predicted::DOUBLE, text: if(length(text) > 600, text[:600] || '…', text)
+                predicted: predicted::DOUBLE, text: if(length(text) > {_EXAMPLE}, text[:{_EXAMPLE}] || '…', text)
             }} ORDER BY r.rating, row), []) FROM starkest JOIN reviews r USING (row)) AS examples
         FROM rated HAVING count(predicted) > 0""",
         scale=tally.run.info.get("rating_scale"),

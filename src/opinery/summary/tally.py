@@ -16,16 +16,17 @@ ALL = ""  # The group that holds every review.
 ROOT, UNPLACED = 0, -1  # Features are numbered in the taxonomy's order.
 # Many people write "Good product". Nobody writes the same 100 characters by chance, so such a text counts once.
 LONG_TEXT = 100
+MEMORY_MB = 220  # For DuckDB. The word vectors and the libraries beside it take more than as much again.
 
 Groups = Sequence[str] | None
 T = TypeVar("T")
 
 # Strengths and ratings are decimals, as a sum of floats would depend on how the threads shared the work.
-_TABLES = f"""
+_SAID = f"""
     CREATE TEMP VIEW said AS
     SELECT opinions.* REPLACE (coalesce(strength, 0.5)::DECIMAL(4, 3) AS strength), coalesce(f, {UNPLACED}) AS own
-    FROM opinions LEFT JOIN features USING (feature) WHERE subject = 'this';
-
+    FROM opinions LEFT JOIN features USING (feature) WHERE subject = 'this'"""
+_MENTIONS = """
     CREATE TEMP TABLE mentions AS
     SELECT row, f, bool_or(polarity = 'positive') AS praises, bool_or(polarity = 'negative') AS complains,
         max(strength) FILTER (polarity = 'negative') AS severity
@@ -47,14 +48,19 @@ class Tally:
         numbers = {path: number for number, path in enumerate(run.taxonomy.features)}
         steps = [path.split(PATH_SEPARATOR) for path in numbers]
         depths = [len(names) - 1 for names in steps]
-        self.add("features", pa.table({"f": list(numbers.values()), "feature": list(numbers), "depth": depths}))
+        self.add(
+            "features",
+            pa.table({"f": pa.array(numbers.values(), pa.int16()), "feature": list(numbers), "depth": depths}),
+        )
         lineage = [
             {"own": own, "f": numbers[PATH_SEPARATOR.join(names[: depth + 1])]}
             for own, names in enumerate(steps)
             for depth in range(len(names))
         ]
-        self.add("lineage", pa.Table.from_pylist(lineage))
-        self.execute(_TABLES)
+        self.add("lineage", pa.Table.from_pylist(lineage, pa.schema({"own": pa.int16(), "f": pa.int16()})))
+        self.execute(f"SET memory_limit = '{MEMORY_MB}MB'")
+        self.execute(_SAID)
+        self.execute(_MENTIONS)
 
     @classmethod
     def of(cls, run: Run | Tally) -> Tally:
@@ -68,13 +74,21 @@ class Tally:
         self._connection.register(name, table)
 
     def execute(self, sql: str, **parameters: object) -> None:
-        self._connection.execute(sql, parameters)
+        self._retrying(lambda: self._connection.execute(sql, parameters))
 
     def query(self, sql: str, **parameters: object) -> duckdb.DuckDBPyRelation:
         return self._connection.sql(sql, params=parameters or None)
 
     def table(self, sql: str, **parameters: object) -> pa.Table:
-        return self.query(sql, **parameters).to_arrow_table()
+        return self._retrying(lambda: self.query(sql, **parameters).to_arrow_table())
+
+    def _retrying(self, query: Callable[[], T]) -> T:
+        """DuckDB spills most of its work to disk, but not all. Going over the budget is better than having no report."""
+        try:
+            return query()
+        except duckdb.OutOfMemoryException:
+            self._connection.execute(f"SET memory_limit = '{3 * MEMORY_MB}MB'; SET threads = 1")
+            return query()
 
     def rows(self, sql: str, **parameters: object) -> list[dict[str, Any]]:
         return list(self.table(sql, **parameters).to_pylist())
