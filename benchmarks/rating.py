@@ -21,7 +21,8 @@ def measure(run: Run) -> list[str]:
     tally = Tally(run)
     tally.add("ours", ratings(tally))
     table = tally.table(
-        "SELECT text, key, ours.rating, expected, predicted FROM ours JOIN reviews USING (row) WHERE ours.rating NOT NULL ORDER BY row"
+        """SELECT text, key, ours.rating, expected, predicted FROM ours JOIN reviews USING (row)
+        WHERE ours.rating NOT NULL ORDER BY row"""
     )
     stars, folds = table["rating"].to_numpy(), PredefinedSplit(table["key"].to_numpy() % FOLDS)
 

@@ -11,7 +11,9 @@ HOSTILE = "</script><img src=x onerror=alert(1)><script>alert(2)</script>\"'{{7*
 
 def tree_counts(page):
     """{feature number: [complaints, praise]}, as shown."""
-    script = "rows => rows.map(row => [row.dataset.feature, [...row.querySelectorAll('.left, .right')].map(side => side.textContent)])"
+    script = """rows => rows.map(row => [
+        row.dataset.feature, [...row.querySelectorAll(".left, .right")].map(side => side.textContent)
+    ])"""
     rows = page.eval_on_selector_all("[data-feature]", script)
     return {int(number): [int(side.replace(",", "")) for side in sides] for number, sides in rows}
 

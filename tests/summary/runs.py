@@ -64,7 +64,7 @@ def make_run(folder: Path, reviews, taxonomy=TAXONOMY) -> Run:
 def shop(size=900, seed=0):
     """Reviews with planted facts.
 
-    A leaking lid costs 2 stars, a hot handle 1 and the price none. Acme's handle is the worst. Leaks triple in December.
+    A leaking lid costs 2 stars, a hot handle 1 and the price none. Acme's handle is the worst. Leaks soar in December.
     """
     chance = random.Random(seed)
     reviews = []

@@ -62,7 +62,8 @@ def test_a_pasted_long_text_counts_once_and_everything_is_accounted_for(tmp_path
 
 def test_any_column_makes_groups_and_an_unknown_one_lists_the_choices(kettles):
     assert sorted(summary.overview(kettles, "country")["group"].to_pylist()) == ["Chile", "Kenya"]
-    with pytest.raises(OpineryError, match=r"no column \"x'; --\".*'Country', 'product'"):
+    assert sorted(summary.overview(kettles, "Rating")["group"].to_pylist()) == list("12345")
+    with pytest.raises(OpineryError, match=r"no column \"x'; --\".*'Country', 'product', 'rating'"):
         summary.comparison(kettles, "x'; --")
 
 

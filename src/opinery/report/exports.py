@@ -23,7 +23,8 @@ def _tables(tally: Tally) -> Iterator[tuple[str, pa.RecordBatchReader]]:
     yield "themes", themes(tally, top=_ALL_THEMES).drop_columns(["group", "theme"]).to_reader()
     members = tally.members()
     opinions = f"""
-        SELECT opinions.row, opinions.review_id, product, reviews.rating, reviews.date, feature, polarity, aspect, opinion,
+        SELECT opinions.row, opinions.review_id, product, reviews.rating, reviews.date,
+            feature, polarity, aspect, opinion,
             round(strength, 2) AS strength, round(confidence, 2) AS confidence, negated,
             array_to_string(aspect_of, '; ') AS aspect_of, property, holder, subject, subject_text,
             subject = 'this' AND grp NOT NULL AS counted, aspect_start, aspect_end, opinion_start, opinion_end

@@ -23,6 +23,7 @@ MOST_GROUPS = 1000
 MOST_COMPARED = 100
 _FEW, _MANY = 20, 120  # Up to so many groups get the FULL or the SLIM detail. Past that, all but a few are BARE.
 _BATCH = 100
+_BARE_PER_RICH = 12  # So many BARE views get the room of one with themes.
 _FRAME = 25_000  # Bytes of styles and script.
 _OPTION = 120  # Bytes of markup around a group's name in the filter, and around its quotes.
 
@@ -49,11 +50,18 @@ class Grouping:
         cells = by_group(self.compared.filter(pc.and_(wanted, pc.less_equal(self.compared["depth"], 1))))
         return [(row, {cell["feature"]: cell for cell in cells[row["group"]]}) for row in largest]
 
-    def batches(self) -> Iterator[tuple[Detail, list[Row]]]:
-        rich = len(self.groups) if len(self.groups) <= _MANY else _FEW
-        yield FULL if len(self.groups) <= _FEW else SLIM, self.groups[:rich]
-        for start in range(rich, len(self.groups), _BATCH):
-            yield BARE, self.groups[start : start + _BATCH]
+    def batches(self, tally: Tally) -> Iterator[tuple[list[View], float]]:
+        """The groups' views, a few at a time, each batch with its claim on the room that is then left."""
+        total = len(self.groups)
+        rich = total if total <= _MANY else _FEW
+        # Made together, so that one correction covers the tests of them all.
+        detailed = views(tally, self.by, self.groups[:rich], FULL if total <= _FEW else SLIM, self.compared)
+        for start in range(0, rich, _FEW):
+            batch = detailed[start : start + _FEW]
+            yield batch, len(batch) / (rich - start + (total - rich) / _BARE_PER_RICH)
+        for start in range(rich, total, _BATCH):
+            rows = self.groups[start : start + _BATCH]
+            yield views(tally, self.by, rows, BARE, self.compared), len(rows) / (total - start)
 
 
 def _render(tally: Tally, view: View, quotes: Evidence, **more: Any) -> str:
@@ -64,16 +72,14 @@ def _render(tally: Tally, view: View, quotes: Evidence, **more: Any) -> str:
 
 def _pack_groups(tally: Tally, grouping: Grouping, room: float) -> Iterator[tuple[list[Row], str, list[str]]]:
     """Batches of groups with their packed views and quotes. Counts come first: quotes get a share of what is left."""
-    waiting = len(grouping.groups)
-    for detail, rows in grouping.batches():
-        batch = views(tally, grouping.by, rows, detail, grouping.compared)
+    for batch, claim in grouping.batches(tally):
+        rows = [view.overview for view in batch]
         quotes = evidence(tally, batch)
         pages = [_render(tally, view, found, whole=None) for view, found in zip(batch, quotes, strict=True)]
         labels = sum(len(escape(short(row["group"])).encode()) + _OPTION for row in rows)
         while len(packed := pack(pages)) + labels > room and pages:
             pages = pages[: len(pages) * 3 // 4]
-        share = room * min(1, len(rows) / waiting * (10 if detail.themes else 1))
-        spare = max(0, share - len(packed) - labels)
+        spare = max(0, claim * room - len(packed) - labels)
         packs = []
         for index, found in enumerate(quotes[: len(pages)]):
             packs.append(pack_quotes(found, spare / (len(pages) - index), tally.run.info.get("rating_scale")))
@@ -82,19 +88,20 @@ def _pack_groups(tally: Tally, grouping: Grouping, room: float) -> Iterator[tupl
         if len(pages) < len(rows):
             return
         room -= len(packed) + labels + sum(map(len, packs))
-        waiting -= len(rows)
 
 
 def page(tally: Tally, by: str | None = None) -> str:
     """The whole report. All reviews are shown at first; each product's or segment's view lies packed beside them."""
     run, scale = tally.run, tally.run.info.get("rating_scale")
     columns = dict.fromkeys(["product", *([tally.column(by)] if by else [])])
-    groupings = [grouping for column in columns if (grouping := Grouping.of(tally, column)).total > 1]
+    asked = [Grouping.of(tally, column) for column in columns]
+    groupings = [grouping for grouping in asked if grouping.total > 1]
     whole = {
         "accounts": summary.accounts(tally).to_pylist()[0],
         "skipped": summary.skipped(tally).to_pylist(),
         "check": next(iter(summary.rating_check(tally).to_pylist()), None),
         "groupings": groupings,
+        "uniform": by if by and asked[-1].total < 2 else None,
         "info": run.info,
     }
     overview = summary.overview(tally).to_pylist()

@@ -15,6 +15,6 @@ from opinery.summary.themes import themes
 from opinery.summary.trends import trends
 
 __all__ = [
-    "Tally", "accounts", "changes", "comparison", "drivers", "features", "features_by", "overview", "priorities", "quotes",
-    "rating_check", "ratings", "skipped", "themes", "trends",
+    "Tally", "accounts", "changes", "comparison", "drivers", "features", "features_by", "overview", "priorities",
+    "quotes", "rating_check", "ratings", "skipped", "themes", "trends",
 ]  # fmt: skip

@@ -23,9 +23,11 @@ def overview(run: Run | Tally, by: str | None = None, groups: Groups = None) -> 
         ),
     )
     return tally.table(
-        f"""SELECT grp AS "group", count(*) AS reviews, count(rating) AS rated, sum(rating)::DOUBLE / count(rating) AS rating,
+        f"""SELECT grp AS "group", count(*) AS reviews, count(rating) AS rated,
+            sum(rating)::DOUBLE / count(rating) AS rating,
             min(date) AS first, max(date) AS last,
-            count(*) FILTER (praises AND NOT complains) AS praise_only, count(*) FILTER (praises AND complains) AS mixed,
+            count(*) FILTER (praises AND NOT complains) AS praise_only,
+            count(*) FILTER (praises AND complains) AS mixed,
             count(*) FILTER (complains AND NOT praises) AS complaints_only,
             count(*) FILTER (NOT coalesce(praises OR complains, false)) AS neither,
             count(*) FILTER (recommends) AS recommend, count(*) FILTER (rejects) AS reject

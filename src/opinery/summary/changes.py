@@ -61,7 +61,7 @@ def _windows(line: list[Row]) -> Iterator[Row]:
 def changes(run: Run | Tally, by: str | None = None, groups: Groups = None, unit: Unit | None = None) -> pa.Table:
     """The top-level features whose share of complaints is "rising" or "falling", largest rise first.
 
-    The periods from `since` are set against those from `before`. A change must survive a correction for every test made.
+    The periods from `since` are set against those from `before`. A change must survive a correction for every test.
     """
     tally = Tally.of(run)
     points = (

@@ -20,9 +20,11 @@ def comparison(run: Run | Tally, by: str = "product", groups: Groups = None) -> 
         f"""WITH cells AS (
             SELECT *, (sum(positive) OVER feature - positive)::BIGINT AS other_positive,
                 (sum(negative) OVER feature - negative)::BIGINT AS other_negative,
-                sum(positive + negative - mixed) OVER feature - (positive + negative - mixed) >= {ENOUGH} AND note IS NULL AS tested
+                sum(positive + negative - mixed) OVER feature - (positive + negative - mixed) >= {ENOUGH}
+                    AND note IS NULL AS tested
             FROM ({scores(members)}) WHERE reviews > 0 WINDOW feature AS (PARTITION BY f))
-        SELECT grp AS "group", * EXCLUDE (grp, f), round(other_positive / nullif(other_positive + other_negative, 0), 4) AS others
+        SELECT grp AS "group", * EXCLUDE (grp, f),
+            round(other_positive / nullif(other_positive + other_negative, 0), 4) AS others
         FROM cells WHERE $groups IS NULL OR grp IN (SELECT unnest($groups::VARCHAR[])) ORDER BY grp, f""",
         groups=None if groups is None else list(groups),
     )

@@ -79,7 +79,8 @@ def _costs(reviews: pa.Table, names: list[str]) -> Iterator[tuple[dict[str, Any]
 
 def _drivers(tally: Tally, members: str) -> pa.Table:
     chosen = f"""SELECT f, feature, row_number() OVER (ORDER BY count(*) DESC, f) - 1 AS place
-        FROM mentions JOIN features USING (f) WHERE depth = 1 GROUP BY f, feature ORDER BY place LIMIT {MOST_FEATURES}"""
+        FROM mentions JOIN features USING (f) WHERE depth = 1
+        GROUP BY f, feature ORDER BY place LIMIT {MOST_FEATURES}"""
     names = tally.table(chosen)["feature"].to_pylist()
     # Two bits for each feature say whether the review complains about it and whether it praises it.
     reviews = tally.table(

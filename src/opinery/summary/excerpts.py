@@ -15,7 +15,7 @@ _SPACE = re.compile(r"\s")
 
 
 class Excerpt(NamedTuple):
-    """A text as a reader sees it, in three parts. The offsets point into `quote`, which is open where it cuts a sentence."""
+    """A text as shown, in three parts. The offsets point into `quote`, which is open where it cuts a sentence."""
 
     before: str
     quote: str

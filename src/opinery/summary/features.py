@@ -20,12 +20,14 @@ def scores(members: str) -> str:
                 count(*) FILTER (complains) AS negative, count(*) FILTER (praises AND complains) AS mixed
             FROM mentions JOIN {members} USING (row) GROUP BY grp, f),
         shares AS (
-            SELECT *, positive / nullif(positive + negative, 0) AS share, nullif(positive + negative - mixed, 0) AS sided
+            SELECT *, positive / nullif(positive + negative, 0) AS share,
+                nullif(positive + negative - mixed, 0) AS sided
             FROM counts)
         SELECT grp, f, depth, feature, coalesce(reviews, 0) AS reviews, coalesce(positive, 0) AS positive,
             coalesce(negative, 0) AS negative, round(share, 4) AS score, {wilson("share", "sided")},
             coalesce(mixed, 0) AS mixed, total,
-            CASE WHEN reviews IS NULL THEN '{NOT_MENTIONED}' WHEN coalesce(sided, 0) < {ENOUGH} THEN '{TOO_FEW}' END AS note
+            CASE WHEN reviews IS NULL THEN '{NOT_MENTIONED}'
+                WHEN coalesce(sided, 0) < {ENOUGH} THEN '{TOO_FEW}' END AS note
         FROM (SELECT grp, count(*) AS total FROM {members} GROUP BY grp) CROSS JOIN features
         LEFT JOIN shares USING (grp, f)"""
 

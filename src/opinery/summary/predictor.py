@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import Ridge
 
 from opinery.summary.stats import Floats
-from opinery.summary.tally import Tally
+from opinery.summary.tally import ROOT, Tally
 
 FOLDS = 5
 BATCH = 2000
@@ -21,7 +21,8 @@ _WORD = r"[\pL\pN']+|[!?]|\p{So}"
 _HAPPY = r"[:;]-?[)D]|<3|[😀-😍😘🙂🤗🤩🥰👍👌❤♥💯🔥]"
 _SAD = r":'?-?\(|[😑-😖😞-😭🙁🙄🤬🤮👎💩☹]"
 _MEASURES = """[
-    ln(1 + len(words)) / 4, least(len(regexp_extract_all(text, $happy)), 2) / 2, least(len(regexp_extract_all(text, $sad)), 2) / 2,
+    ln(1 + len(words)) / 4, least(len(regexp_extract_all(text, $happy)), 2) / 2,
+    least(len(regexp_extract_all(text, $sad)), 2) / 2,
     ln(1 + coalesce(praise, 0)), ln(1 + coalesce(blame, 0)), ln(1 + coalesce(middling, 0)),
     coalesce((praise - blame) / (praise + blame + middling + 0.3), 0), coalesce(best, 0), coalesce(worst, 0),
     coalesce(verdict, 0), coalesce(opening, 0)
@@ -38,21 +39,20 @@ def signals(tally: Tally, rows: pa.Array) -> Signals:
 def _read(tally: Tally, rows: pa.Array) -> Signals:
     tally.add("asked", pa.table({"row": rows}))
     table = tally.table(
-        f"""WITH signed AS (
-            SELECT *, strength * CASE polarity WHEN 'positive' THEN 1 WHEN 'negative' THEN -1 ELSE 0 END AS lean
-            FROM said SEMI JOIN asked USING (row)),
-        judged AS (
-            SELECT row, sum(greatest(lean, 0)) AS praise, sum(greatest(-lean, 0)) AS blame, count(*) FILTER (lean = 0) AS middling,
+        f"""WITH judged AS (
+            SELECT row, sum(greatest(lean, 0)) AS praise, sum(greatest(-lean, 0)) AS blame,
+                count(*) FILTER (lean = 0) AS middling,
                 greatest(max(lean), 0) AS best, least(min(lean), 0) AS worst,
-                tanh(sum(lean) FILTER (own = 0)) AS verdict, min((opinion_start, lean))[2] AS opening,
+                tanh(sum(lean) FILTER (own = {ROOT})) AS verdict, min((opinion_start, lean))[2] AS opening,
                 flatten(list([hash(polarity, lower(opinion)), hash(polarity, own), hash(polarity, property, 1),
-                    hash(polarity, round(strength, 1), own = 0)])) AS clues
-            FROM signed GROUP BY row),
+                    hash(polarity, round(strength, 1), own = {ROOT})])) AS clues
+            FROM said SEMI JOIN asked USING (row) GROUP BY row),
         texts AS (
             SELECT row, text[:{_LONGEST}] AS text, regexp_extract_all(lower(text[:{_LONGEST}]), $word) AS words
             FROM reviews SEMI JOIN asked USING (row))
         SELECT [(hash(word) % {_SLOTS})::INT FOR word IN words]
-                || [(hash(pair[1] || ' ' || pair[2]) % {_SLOTS})::INT FOR pair IN list_zip(words, words[2:], true)] AS words,
+                || [(hash(pair[1] || ' ' || pair[2]) % {_SLOTS})::INT
+                    FOR pair IN list_zip(words, words[2:], true)] AS words,
             [(clue % {_SLOTS})::INT FOR clue IN coalesce(clues, [])] AS clues, {_MEASURES} AS measures
         FROM texts LEFT JOIN judged USING (row) ORDER BY row""",
         word=_WORD,

@@ -20,18 +20,22 @@ _EXCERPT = pa.schema(zip(Excerpt._fields, [pa.string()] * 3 + [pa.bool_()] * 2 +
 _FLAWS = """round(4 * (1 - confidence) + 1 - sqrt(coalesce(typical, 0)) + abs(ln((length + 1) / 160))
     + coalesce(abs(aspect_start - opinion_start) > 60, false)::INT + (holder <> 'writer')::INT
     + (opinion_start < 20)::INT
-    + coalesce(CASE polarity WHEN 'positive' THEN rating < 0.5 * $scale ELSE rating > 0.7 * $scale END, false)::INT, 3)"""
+    + coalesce(CASE polarity WHEN 'positive' THEN rating < 0.5 * $scale ELSE rating > 0.7 * $scale END,
+        false)::INT, 3)"""
 
 
 def _chosen(tally: Tally, members: str) -> str:
-    """SQL for the opinions to quote. A feature takes its themes' best in turn, which is what makes its quotes varied."""
+    """SQL for the opinions to quote. A feature takes its themes' best in turn, so that its quotes are varied."""
     return f"""
-        WITH wanted AS (SELECT f FROM features WHERE $features IS NULL OR feature IN (SELECT unnest($features::VARCHAR[]))
+        WITH wanted AS (
+            SELECT f FROM features WHERE $features IS NULL OR feature IN (SELECT unnest($features::VARCHAR[]))
             UNION ALL SELECT {UNPLACED} WHERE $features IS NULL),
         holders AS (
-            FROM (FROM lineage WHERE f <> {ROOT} OR own = {ROOT} UNION ALL SELECT {UNPLACED}, {UNPLACED}) SEMI JOIN wanted USING (f)),
+            FROM (FROM lineage WHERE f <> {ROOT} OR own = {ROOT} UNION ALL SELECT {UNPLACED}, {UNPLACED})
+            SEMI JOIN wanted USING (f)),
         leading_themes AS (
-            SELECT grp, theme, reviews, plain, least(rank, strength_rank) <= $themes AS listed FROM {ranked(tally, members)}
+            SELECT grp, theme, reviews, plain, least(rank, strength_rank) <= $themes AS listed
+            FROM {ranked(tally, members)}
             WHERE rank <= greatest($themes, $per_feature) OR strength_rank <= $themes),
         best AS (
             SELECT grp, own, polarity, leading_themes.theme, reviews, plain, listed, unnest(min({{
@@ -47,10 +51,12 @@ def _chosen(tally: Tally, members: str) -> str:
                 FROM best QUALIFY 1 = row_number() OVER (
                     PARTITION BY grp, own, polarity, theme, key ORDER BY flaws, row, opinion_start, aspect_start))),
         offered AS (
-            SELECT *, (turn, coalesce(plain, true), -coalesce(reviews, 0), flaws, row, opinion_start, aspect_start, own) AS merit
+            SELECT *, (turn, coalesce(plain, true), -coalesce(reviews, 0), flaws, row, opinion_start, aspect_start, own)
+                AS merit
             FROM turns JOIN holders USING (own)
             QUALIFY 1 = row_number() OVER (PARTITION BY grp, f, polarity, key ORDER BY merit))
-        SELECT grp, f, polarity, NULL AS theme, row_number() OVER (PARTITION BY grp, f, polarity ORDER BY merit) AS rank,
+        SELECT grp, f, polarity, NULL AS theme,
+            row_number() OVER (PARTITION BY grp, f, polarity ORDER BY merit) AS rank,
             row, opinion_start, opinion_end, aspect_start, aspect_end
         FROM offered QUALIFY rank <= $per_feature
         UNION ALL
@@ -92,7 +98,8 @@ def _in_parts(tally: Tally, by: str | None, groups: Groups) -> list[str]:
     members = tally.members(by, groups)
     parts = tally.rows(
         f"""SELECT list(grp ORDER BY grp) AS groups FROM (
-            SELECT grp, (sum(count(*)) OVER (ORDER BY grp) - count(*)) // {_REVIEWS_AT_ONCE} AS part FROM {members} GROUP BY grp)
+            SELECT grp, (sum(count(*)) OVER (ORDER BY grp) - count(*)) // {_REVIEWS_AT_ONCE} AS part
+            FROM {members} GROUP BY grp)
         GROUP BY part ORDER BY part"""
     )
     return [tally.members(by, part["groups"]) for part in parts] if len(parts) > 1 else [members]
@@ -124,5 +131,5 @@ def _excerpted(table: pa.Table) -> pa.Table:
     table = table.drop_columns(["cut", "text", "edges"])
     table = pa.table([*table.columns, *parts.columns], [*table.column_names, *parts.column_names])
     lists = np.cumsum(table["rank"].to_numpy() == 1)
-    order = np.lexsort(([one.flaws for one in excerpts], lists))
+    order = np.lexsort((np.array([one.flaws for one in excerpts]), lists))
     return table.take(order).set_column(table.column_names.index("rank"), "rank", table["rank"])

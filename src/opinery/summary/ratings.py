@@ -11,14 +11,14 @@ from opinery.summary.tally import Tally
 
 SAMPLE, _MOST_CHARACTERS = 20_000, 4_000_000  # The most that the model learns from, which bounds its memory.
 _LEAST_RATED = 50
-_LEAST_EXPLAINED = 0.05  # Of the ratings' variance, for the text to say anything about them.
+_LEAST_CORRELATION = 0.3  # Of predictions and ratings, for the text to say anything about them.
 _EXAMPLE = 300  # Characters.
 _MIDDLE = 0.125  # A predicted rating this share of the scale from its middle is neither positive nor negative.
 _FAR = 0.6  # The share of the scale between the stars and the text at which they disagree.
 
 
 def _predicted(tally: Tally, wanted: pa.Table) -> tuple[pa.Array, pa.Array]:
-    """The expected ratings of `wanted` (row, key), and the nearest that people give. Null with too few to learn from."""
+    """The expected ratings of `wanted` (row, key), and the nearest that people give. Null if too few are rated."""
     known = tally.table(
         f"""FROM (
             SELECT row, key, length, rating::DOUBLE AS rating FROM {tally.members()} WHERE rating NOT NULL
@@ -49,18 +49,19 @@ def _rate(tally: Tally, reviews: str) -> str:
     tally.add("predictions", pa.table({"row": wanted["row"], "expected": expected, "predicted": predicted}))
     return f"""
         WITH leans AS (
-            SELECT row, sum(strength * CASE polarity WHEN 'positive' THEN 1 WHEN 'negative' THEN -1 ELSE 0 END) AS lean
-            FROM said SEMI JOIN predictions USING (row) GROUP BY row),
-        scale AS (SELECT least(min(rating), 1) AS bottom, greatest(max(rating), $scale::DOUBLE) - bottom AS span FROM reviews)
+            SELECT row, sum(lean) AS lean FROM said SEMI JOIN predictions USING (row) GROUP BY row),
+        scale AS (SELECT least(min(rating), 1) AS bottom, greatest(max(rating), $scale::DOUBLE) - bottom
+            AS span FROM reviews)
         SELECT row, review_id, product, rating, expected, predicted, coalesce(rating, predicted) AS filled,
             CASE coalesce(sign(trunc(((expected - bottom) / span - 0.5) / {_MIDDLE})), sign(lean))
                 WHEN 1 THEN 'positive' WHEN -1 THEN 'negative' WHEN 0 THEN 'neutral' END AS polarity,
-            coalesce(abs(expected - rating) >= {_FAR} * span AND sign(lean) = sign(expected - rating), false) AS disagrees
+            coalesce(abs(expected - rating) >= {_FAR} * span
+                AND sign(lean) = sign(expected - rating), false) AS disagrees
         FROM predictions JOIN reviews USING (row) LEFT JOIN leans USING (row), scale"""
 
 
 def ratings(run: Run | Tally) -> pa.Table:
-    """A row per analysed review: its `predicted` rating, its `polarity`, and whether its text `disagrees` with its stars.
+    """A row per review: its `predicted` rating and `polarity`, and whether its text `disagrees` with its stars.
 
     `expected` is the prediction before it is rounded to a rating that people give. `filled` is the rating, or else
     the prediction. Without ratings to learn from, polarity comes from the opinions.
@@ -77,18 +78,20 @@ def rating_check(run: Run | Tally, examples: int = 6) -> pa.Table:
     that disagree most, half from each direction. No row if there are too few ratings.
     """
     tally = Tally.of(run)
-    sample = f"FROM {tally.members()} QUALIFY row_number() OVER (PARTITION BY rating IS NULL ORDER BY hash(row), row) <= {SAMPLE}"
+    sample = f"""FROM {tally.members()}
+        QUALIFY row_number() OVER (PARTITION BY rating IS NULL ORDER BY hash(row), row) <= {SAMPLE}"""
     return tally.table(
         f"""WITH rated AS (
-            SELECT row, disagrees, length, COLUMNS(ours.* EXCLUDE (row, review_id, product, polarity, disagrees))::DECIMAL(15, 3)
-            FROM ({_rate(tally, sample)}) ours JOIN {tally.members()} USING (row)),
+            SELECT row, disagrees, length, members.rating,
+                expected::DECIMAL(15, 3) AS expected, predicted::DECIMAL(15, 3) AS predicted
+            FROM ({_rate(tally, sample)}) JOIN {tally.members()} members USING (row)),
         starkest AS (
             FROM rated WHERE disagrees QUALIFY row_number() OVER (
-                PARTITION BY expected > rating ORDER BY length > {_EXAMPLE}, abs(expected - rating) DESC, row) <= $examples / 2)
+                PARTITION BY expected > rating
+                    ORDER BY length > {_EXAMPLE}, abs(expected - rating) DESC, row) <= $examples / 2)
         SELECT count(rating) AS rated, sum(abs(predicted - rating))::DOUBLE / count(rating) AS error,
             sum(abs(rating - (SELECT quantile_disc(rating, 0.5) FROM rated)))::DOUBLE / count(rating) AS blind_error,
-            sum((expected - rating)::DECIMAL(19, 3) * (expected - rating))::DOUBLE
-                < {1 - _LEAST_EXPLAINED} * (sum(rating::DECIMAL(19, 3) * rating)::DOUBLE - sum(rating)::DOUBLE ** 2 / count(rating)) AS informative,
+            coalesce(round(corr(expected, rating), 3) BETWEEN {_LEAST_CORRELATION} AND 1, false) AS informative,
             count(*) FILTER (disagrees) AS disagree, count(*) - count(rating) AS unrated,
             (sum(expected) FILTER (rating IS NULL))::DOUBLE / nullif(unrated, 0) AS unrated_mean,
             (SELECT coalesce(list({{review_id: r.review_id, product: r.product, rating: r.rating, date: date,

@@ -18,14 +18,17 @@ ROOT, UNPLACED = 0, -1  # Features are numbered in the taxonomy's order.
 LONG_TEXT = 100
 MEMORY_MB = 220  # For DuckDB. The word vectors and the libraries beside it take more than as much again.
 
+_ROLES = {"product": "nullif(product, '')", "rating": "format('{:g}', rating)", "language": "language"}
+
 Groups = Sequence[str] | None
 T = TypeVar("T")
 
 # Strengths and ratings are decimals, as a sum of floats would depend on how the threads shared the work.
 _SAID = f"""
     CREATE TEMP VIEW said AS
-    SELECT opinions.* REPLACE (coalesce(strength, 0.5)::DECIMAL(4, 3) AS strength), coalesce(f, {UNPLACED}) AS own
-    FROM opinions LEFT JOIN features USING (feature) WHERE subject = 'this'"""
+    SELECT *, strength * CASE polarity WHEN 'positive' THEN 1 WHEN 'negative' THEN -1 ELSE 0 END AS lean FROM (
+        SELECT opinions.* REPLACE (coalesce(strength, 0.5)::DECIMAL(4, 3) AS strength), coalesce(f, {UNPLACED}) AS own
+        FROM opinions LEFT JOIN features USING (feature) WHERE subject = 'this')"""
 _MENTIONS = """
     CREATE TEMP TABLE mentions AS
     SELECT row, f, bool_or(polarity = 'positive') AS praises, bool_or(polarity = 'negative') AS complains,
@@ -37,7 +40,7 @@ class Tally:
     """A connection to one run, with these tables beside `reviews` and `opinions`:
 
     - `features(f, feature, depth)`, and `lineage(own, f)`, which pairs each feature with itself and its ancestors;
-    - `said`: the opinions about this product, each with the number of its `own` feature;
+    - `said`: the opinions about this product, each with the number of its `own` feature and its signed `lean`;
     - `mentions(row, f, praises, complains, severity)`: a row per review and feature, rolled up the tree.
     """
 
@@ -83,7 +86,7 @@ class Tally:
         return self._retrying(lambda: self.query(sql, **parameters).to_arrow_table())
 
     def _retrying(self, query: Callable[[], T]) -> T:
-        """DuckDB spills most of its work to disk, but not all. Going over the budget is better than having no report."""
+        """DuckDB spills most of its work to disk, but not all. Going over the budget beats having no report."""
         try:
             return query()
         except duckdb.OutOfMemoryException:
@@ -99,18 +102,20 @@ class Tally:
             self._made[key] = make()
         return self._made[key]  # type: ignore[no-any-return]
 
-    def column(self, name: str) -> str:
-        """The column that `name` stands for: "product", or one of the input's other columns, in any case."""
+    def _others(self) -> list[str]:
         query = "SELECT DISTINCT unnest(map_keys(extra)) AS name FROM reviews ORDER BY name"
-        if name == "product":
+        return self.once("columns", lambda: list(self.table(query)["name"].to_pylist()))
+
+    def column(self, name: str) -> str:
+        """The column that `name` stands for, in any case: product, rating, language, or another of the input's."""
+        if name == "product" or name in self._others():
             return name
-        others: list[str] = self.once("columns", lambda: self.table(query)["name"].to_pylist())
-        if name in others:
-            return name
-        known = {other.casefold(): other for other in others}
-        if self.rows("SELECT 1 FROM reviews WHERE product NOT NULL LIMIT 1"):
-            named = self.run.info.get("columns", {}).get("product")
-            known |= {str(alias).casefold(): "product" for alias in ("product", named) if alias}
+        [filled] = self.rows(f"SELECT {', '.join(f'count({role}) AS {role}' for role in _ROLES)} FROM reviews")
+        headings = self.run.info.get("columns", {})
+        known = {
+            str(alias).casefold(): role for role in _ROLES if filled[role] for alias in (role, headings.get(role, role))
+        }
+        known |= {other.casefold(): other for other in self._others()}
         if name.casefold() not in known:
             choices = ", ".join(map(repr, sorted(set(known.values()))))
             advice = f"Choose one of: {choices}." if choices else "These reviews have none to spare; leave out --by."
@@ -130,15 +135,20 @@ class Tally:
         return self.once(("members", column, tuple(groups)), lambda: self._keep(chosen, groups=list(groups)))
 
     def _members(self, column: str | None) -> str:
+        parameters = {}
+        if column is None:
+            group = f"'{ALL}'"
+        elif column == "product" or column not in self._others():
+            group = _ROLES[column]
+        else:
+            group, parameters = "nullif(trim(extra[$column::VARCHAR]), '')", {"column": column}
         return self._keep(
             f"""WITH analysed AS (
-                SELECT CASE WHEN $column IS NULL THEN '{ALL}' WHEN $column = 'product' THEN nullif(product, '')
-                    ELSE nullif(trim(extra[$column::VARCHAR]), '') END AS grp,
-                    row, key, length(text)::INT AS length, rating::DECIMAL(15, 3) AS rating, date
+                SELECT {group} AS grp, row, key, length(text)::INT AS length, rating::DECIMAL(15, 3) AS rating, date
                 FROM reviews WHERE skipped IS NULL)
             SELECT * FROM analysed WHERE grp NOT NULL
             QUALIFY length < {LONG_TEXT} OR row = min(row) OVER (PARTITION BY grp, key)""",
-            column=column,
+            **parameters,
         )
 
     def _keep(self, sql: str, **parameters: object) -> str:

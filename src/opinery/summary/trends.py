@@ -36,7 +36,8 @@ def trends(run: Run | Tally, by: str | None = None, groups: Groups = None, unit:
         raise OpineryError(f"There is no unit {unit!r}. Choose one of: {', '.join(DAYS)}.")
     return tally.table(
         f"""WITH dated AS (
-            SELECT grp, row, rating, date_trunc($unit, date)::DATE AS period FROM {tally.members(by, groups)} WHERE date NOT NULL),
+            SELECT grp, row, rating, date_trunc($unit, date)::DATE AS period
+            FROM {tally.members(by, groups)} WHERE date NOT NULL),
         periods AS (
             SELECT grp, period, count(*) AS reviews, count(rating) AS rated,
                 round(sum(rating)::DOUBLE / nullif(count(rating), 0), 3) AS rating
