@@ -7,6 +7,7 @@ from opinery.report.views import Row, View, by_group
 from opinery.summary import Tally
 
 Evidence = list[tuple[str, Row]]
+_SHORT_QUOTE = 30  # Characters; too few to stand on the first screen.
 _MOST_BARE = 20  # Features in a view without themes, beyond which those below the top level would find no room.
 
 
@@ -63,5 +64,5 @@ def headline_quotes(view: View, quotes: Evidence) -> dict[str, Row]:
         keys = [*(f"t{theme['theme']}" for theme in node.reasons("negative")[:1]), f"{node.number}negative"]
         used = {quote["row"] for quote in chosen.values()}
         if fresh := [quote for wanted in keys for key, quote in quotes if key == wanted and quote["row"] not in used]:
-            chosen[priority["feature"]] = fresh[0]
+            chosen[priority["feature"]] = min(fresh, key=lambda quote: len(quote["quote"]) < _SHORT_QUOTE)
     return chosen

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 
 from opinery.records import PATH_SEPARATOR
 from opinery.summary.stats import ENOUGH
+from opinery.summary.themes import STRONG
 from opinery.text.markup import plain
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -75,7 +76,7 @@ def environment() -> Environment:
         "leaf": lambda path: short(path.rsplit(PATH_SEPARATOR, 1)[-1]),
         "sentence": lambda text: text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text,
     }
-    jinja.globals["enough"] = ENOUGH
+    jinja.globals |= {"enough": ENOUGH, "strong": STRONG}
     return jinja
 
 

@@ -63,9 +63,9 @@ class View:
     themes: list[Row]
     priorities: list[Row]
     drivers: list[Row]
-    trends: list[Row]
     changes: list[Row]
     comparison: list[Row]
+    trends: pa.Table | None  # Of several groups. Too many rows to hold as objects.
 
     def __post_init__(self) -> None:
         said = _split([theme for theme in self.themes if theme["reviews"] > 1], "feature")
@@ -75,7 +75,6 @@ class View:
         }
         self.root = self.nodes[self.features[0]["feature"]]
         self.unplaced = said[None]
-        self.least_period = charts.least_size(self.trends)
         self.standing = {row["feature"]: row for row in self.comparison if row["difference"]}
         for path, node in self.nodes.items():
             if node is not self.root:
@@ -92,8 +91,17 @@ class View:
         """The top-level features, by how many reviews take this side."""
         return sorted((node for node in self.root.children if node.row[polarity]), key=lambda node: -node.row[polarity])
 
+    def points(self, node: Node) -> list[Row]:
+        if self.trends is None:
+            return []
+        wanted = (pc.field("group") == self.overview["group"]) & (pc.field("feature") == node.row["feature"])
+        return list(self.trends.filter(wanted).to_pylist())
+
+    def least_period(self) -> int:
+        return charts.least_size(self.points(self.root))
+
     def rating_line(self) -> charts.Line | None:
-        points = charts.drawn(_split(self.trends, "feature")[self.root.row["feature"]], "rated")
+        points = charts.drawn(self.points(self.root), "rated")
         if not points:
             return None
         ratings = [point["rating"] for point in points]
@@ -104,8 +112,9 @@ class View:
         """The features that changed, then those with the most complaints. All share one scale."""
         changed = {row["feature"]: row for row in self.changes}
         paths = list(dict.fromkeys([*changed, *(node.row["feature"] for node in self.leading("negative"))]))
-        series = _split(self.trends, "feature")
-        lines = {path: points for path in paths[:_MOST_LINES] if (points := charts.drawn(series[path]))}
+        lines = {
+            path: points for path in paths[:_MOST_LINES] if (points := charts.drawn(self.points(self.nodes[path])))
+        }
         top = charts.ceiling(max((point["share"] for points in lines.values() for point in points), default=0))
         return [
             (self.nodes[path], charts.line(points, "share", 0, top), changed.get(path))
@@ -136,11 +145,11 @@ def views(
     if detail.themes:
         tables["themes"] = summary.themes(tally, by, groups, detail.themes)
         tables["drivers"] = summary.drivers(tally, by, groups)
-        tables["trends"] = summary.trends(tally, by, groups)
         tables["changes"] = summary.changes(tally, by, groups)
+    trends = summary.trends(tally, by, groups) if detail.themes else None
     parts = {name: by_group(table) for name, table in tables.items()}
-    names = ("features", "themes", "priorities", "drivers", "trends", "changes", "comparison")
+    names = ("features", "themes", "priorities", "drivers", "changes", "comparison")
     return [
-        View(by, detail, row, *(parts[name][row["group"]] if name in parts else [] for name in names))
+        View(by, detail, row, *(parts[name][row["group"]] if name in parts else [] for name in names), trends)
         for row in overviews
     ]

@@ -64,11 +64,9 @@ def changes(run: Run | Tally, by: str | None = None, groups: Groups = None, unit
     The periods from `since` are set against those from `before`. A change must survive a correction for every test.
     """
     tally = Tally.of(run)
-    points = (
-        point
-        for point in trends(tally, by, groups, unit).to_pylist()
-        if point["feature"] != tally.run.taxonomy.root.name
-    )
+    batches = trends(tally, by, groups, unit).to_batches(5000)
+    root = tally.run.taxonomy.root.name
+    points = (point for batch in batches for point in batch.to_pylist() if point["feature"] != root)
     lines = groupby(points, lambda point: (point["group"], point["feature"]))
     windows = [window for _, line in lines for window in _windows(_without_strays(list(line)))]
     if not windows:

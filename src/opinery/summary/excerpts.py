@@ -45,6 +45,9 @@ def excerpt(text: str, opinion: tuple[int, int], aspect: tuple[int, int] | None)
         left = space.end()
     if right < len(shown):
         right = max(shown.rfind(" ", last, right), last)
+    # No sentence crosses a line end, so there is no need to split beyond one.
+    left = max(left, shown.rfind("\n", left, first) + 1)
+    right = last + len(shown[last:right].partition("\n")[0])
     sentences = [(left + words[0].start, left + words[-1].end) for words in split(shown[left:right])]
     start = max((opening for opening, _ in sentences if opening <= first), default=first)
     end = min((close for _, close in sentences if close >= last), default=last)

@@ -10,7 +10,7 @@ import pyarrow as pa
 from opinery.io.run import Run
 from opinery.summary.excerpts import Excerpt, excerpt
 from opinery.summary.tally import ROOT, UNPLACED, Groups, Tally
-from opinery.summary.themes import PHRASE, ranked
+from opinery.summary.themes import PHRASE, STRONG, ranked
 
 CONTEXT = 3000  # Characters of the review kept on each side of a quote.
 _REVIEWS_AT_ONCE = 120_000
@@ -34,7 +34,8 @@ def _chosen(tally: Tally, members: str) -> str:
             FROM (FROM lineage WHERE f <> {ROOT} OR own = {ROOT} UNION ALL SELECT {UNPLACED}, {UNPLACED})
             SEMI JOIN wanted USING (f)),
         leading_themes AS (
-            SELECT grp, theme, reviews, plain, least(rank, strength_rank) <= $themes AS listed
+            SELECT grp, theme, reviews, plain,
+                rank <= $themes OR (strength_rank <= $themes AND strength >= {STRONG}) AS listed
             FROM {ranked(tally, members)}
             WHERE rank <= greatest($themes, $per_feature) OR strength_rank <= $themes),
         best AS (

@@ -8,6 +8,7 @@ from opinery.io.run import Run
 from opinery.summary.tally import UNPLACED, Groups, Tally
 
 MOST_WORDINGS = 30_000  # Rarer wordings than these still count for their feature, but join no theme.
+STRONG = 0.65  # The mean strength from which a theme is worth showing for its wording alone.
 _LEAST_FOR_STRENGTH = 3
 PHRASE = "hash(own, polarity, lower(aspect), lower(opinion))"
 _THEMES = pa.schema(

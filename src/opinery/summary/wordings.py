@@ -15,7 +15,7 @@ _SAME_OPINION, _SAME_ASPECT = 0.62, 0.7  # Cosines.
 _MOST_LEADERS = 300
 _LONGEST_PAIR = 34
 _NEGATOR = re.compile(
-    r"\b(?:no[rtn]?|none|nothing|never|hardly|barely|without|cannot|\w+n['’]?t|zero|(?:un|refus|fail|lack)\w*)\b"
+    r"\b(?:no[rtn]?|none|nobody|nothing|never|hardly|barely|without|cannot|\w+n['’]?t|zero|(?:un|refus|fail|lack)\w*)\b"
 )
 _DEGREE = frozenset(
     term("extremely absolutely totally completely highly pretty super way such slightly simply").split()
