@@ -14,7 +14,7 @@ from opinery.learn.network import Network
 from opinery.neural.decode import Scores
 from opinery.neural.heads import HEADS, WIDTHS
 
-_HEAD_WEIGHTS = {"opinion": 1.5, "polarity": 1.5, "strength": 2.0, "property": 0.5, "subject": 1.5}
+_HEAD_WEIGHTS = {"opinion": 1.5, "polarity": 1.5, "strength": 2.0, "property": 0.9, "subject": 1.5}
 _OTHER_HEADS = 0.4
 _LINK_WEIGHTS = 1.0, 0.4, 0.5
 

@@ -1,6 +1,6 @@
 """Turns the model's scores for one window into opinions: first the opinion, then its links."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -116,7 +116,9 @@ class _Reading:
         fields = weights @ self.words[start:end]
         polarity = fields[HEADS["polarity"]]
         product = next((noun for noun, _ in self.linked(SUBJECT_SPAN, words, weights)), None)
-        aspects = sorted(self.linked(ASPECT, words, weights, self.decoding.implicit_weight))
+        aspects: Sequence[tuple[_Words | None, float]] = sorted(
+            self.linked(ASPECT, words, weights, self.decoding.implicit_weight)
+        )
         for aspect, linked in aspects or [(None, self.implicit(words, weights))]:
             evidence = np.log(np.clip([sure, 1 - sure, polarity.max(), linked], 1e-4, 1))
             logit = evidence @ self.decoding.calibration[:-1] + self.decoding.calibration[-1]
@@ -140,9 +142,13 @@ class _Reading:
         return float(weights @ (rows[:, slice(*words)].sum(axis=1) / rows.sum(axis=1)))
 
 
-def decode(text: str, window: Window, scores: Scores, links: Scores, decoding: Decoding) -> list[tuple[Opinion, Scores]]:
+def decode(
+    text: str, window: Window, scores: Scores, links: Scores, decoding: Decoding
+) -> list[tuple[Opinion, Scores]]:
     """The window's opinions in text order, each with the evidence that its confidence was computed from."""
-    if scores[window.context :, _OPINION].max() <= np.log(decoding.opinion_threshold / (1 - decoding.opinion_threshold)):
+    if scores[window.context :, _OPINION].max() <= np.log(
+        decoding.opinion_threshold / (1 - decoding.opinion_threshold)
+    ):
         return []
     reading = _Reading(text, window, scores, links, decoding)
     return [found for words, sure in reading.opinion_spans() for found in reading.opinions(words, sure)]

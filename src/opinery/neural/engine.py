@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -31,13 +29,11 @@ def fingerprint(folder: Path = SHIPPED) -> str:
 class NeuralEngine:
     """Each window is run alone on one thread, so a result depends on neither the batch nor the thread count."""
 
-    def __init__(
-        self, session: onnxruntime.InferenceSession, tokenizer: WordTokenizer, decoding: Decoding, threads: int
-    ) -> None:
-        self.session, self.tokenizer, self.decoding, self.threads = session, tokenizer, decoding, threads
+    def __init__(self, session: onnxruntime.InferenceSession, tokenizer: WordTokenizer, decoding: Decoding) -> None:
+        self.session, self.tokenizer, self.decoding = session, tokenizer, decoding
 
     @classmethod
-    def load(cls, folder: Path = SHIPPED, threads: int | None = None) -> NeuralEngine:
+    def load(cls, folder: Path = SHIPPED) -> NeuralEngine:
         model, tokenizer, decoding = (folder / name for name in _FILES)
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
@@ -47,7 +43,6 @@ class NeuralEngine:
             onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"]),
             WordTokenizer(Tokenizer.from_file(str(tokenizer))),
             Decoding(**json.loads(decoding.read_bytes())),
-            threads or min(os.cpu_count() or 1, 8),
         )
 
     def scores(self, text: str) -> Iterator[tuple[Window, Scores, Scores]]:
@@ -58,10 +53,9 @@ class NeuralEngine:
             scores, links = self.session.run(None, inputs)
             yield window, scores, links
 
-    def _opinions(self, text: str) -> list[Opinion]:
-        return [opinion for scored in self.scores(text) for opinion, _ in decode(text, *scored, self.decoding)]
-
     def extract(self, texts: Sequence[str]) -> list[list[Opinion]]:
-        """The opinions of each text, in text order."""
-        with ThreadPoolExecutor(self.threads) as pool:
-            return list(pool.map(self._opinions, texts))
+        """The opinions of each text, in text order. Several threads may call this at once."""
+        return [
+            [opinion for scored in self.scores(text) for opinion, _ in decode(text, *scored, self.decoding)]
+            for text in texts
+        ]

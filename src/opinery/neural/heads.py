@@ -25,7 +25,8 @@ WIDTHS = {
     "noun_right": NOUN_REACH,
 }
 HEADS = {
-    name: slice(end - width, end) for (name, width), end in zip(WIDTHS.items(), accumulate(WIDTHS.values()), strict=True)
+    name: slice(end - width, end)
+    for (name, width), end in zip(WIDTHS.items(), accumulate(WIDTHS.values()), strict=True)
 }
 WIDTH = sum(WIDTHS.values())
 

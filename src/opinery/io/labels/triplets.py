@@ -21,7 +21,9 @@ def read_triplets(path: Path) -> list[Analysis]:
         text, triplets = line.split("####")[:2]
         tokens = [token.span() for token in re.finditer(r"\S+", text)]
         opinions = tuple(
-            Opinion(aspect=_span(text, tokens, aspect), opinion=_span(text, tokens, opinion), polarity=_POLARITIES[sign])
+            Opinion(
+                aspect=_span(text, tokens, aspect), opinion=_span(text, tokens, opinion), polarity=_POLARITIES[sign]
+            )
             for aspect, opinion, sign in ast.literal_eval(triplets)
         )
         labelled.append(Analysis(str(number), text, "en", opinions))
