@@ -1,0 +1,125 @@
+"""Gathers what the aspects of a set of reviews name: the product itself, and candidates for its features."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from opinery.domain import wordnet
+from opinery.domain.properties import MEASURES, PRODUCT_NOUNS, THEMES
+from opinery.records import Analysis, Opinion
+from opinery.text.terms import FUNCTION_WORDS, lemma, term, words
+
+THEME_OF = {term(name): about for about, theme in THEMES.items() for name in theme.names}
+_VAGUE_NAMES = PRODUCT_NOUNS | {"place", "company", "brand", "device", "model"}
+_LONGEST = 3
+_LEAST_SHARE = 0.001  # Of the reviews, for a phrase to be a candidate apart from its words.
+_PRODUCT_SHARE = 0.4
+_ROOT_WORDS = 10
+
+
+@dataclass
+class Candidate:
+    """A term, and the opinions whose aspect it is."""
+
+    term: str
+    reviews: set[int] = field(default_factory=set)
+    opinions: list[Opinion] = field(default_factory=list)
+    spellings: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def spelling(self) -> str:
+        """As most people write it."""
+        return max(sorted(self.spellings), key=self.spellings.__getitem__, default=self.term)
+
+    def add(self, review: int, opinion: Opinion, spelling: Sequence[str]) -> None:
+        self.reviews.add(review)
+        self.opinions.append(opinion)
+        self.spellings[" ".join(spelling)] += 1
+
+
+def _noun_words(text: str) -> list[str]:
+    found = [word for word in words(text) if not word.isdigit()]
+    while found and found[0] in FUNCTION_WORDS:
+        del found[0]
+    return found
+
+
+class Candidates:
+    """`features` holds the candidates by term, commonest first. `unnamed` holds the opinions that name none."""
+
+    def __init__(self, reviews: Sequence[Analysis]) -> None:
+        self.size = len(reviews)
+        self.unnamed: list[tuple[int, Opinion]] = []
+        opinions = [(n, o) for n, review in enumerate(reviews) for o in review.opinions if o.subject == "this"]
+        self.products = _products(opinions)
+        self._product_terms = {product.term for product in self.products} | PRODUCT_NOUNS
+        nouns = [self.core(opinion.aspect.text) if opinion.aspect else [] for _, opinion in opinions]
+        self._counts = Counter(
+            key for _, key in {(n, _key(noun)) for (n, _), noun in zip(opinions, nouns, strict=True)}
+        )
+        features: dict[str, Candidate] = {}
+        for (review, opinion), noun in zip(opinions, nouns, strict=True):
+            part = self._common_part(noun)
+            if part and opinion.aspect and opinion.aspect != opinion.subject_span:
+                written = _noun_words(opinion.aspect.text)
+                spelling = written if written[:-1] == part and lemma(written[-1]) in MEASURES else part
+                features.setdefault(_key(part), Candidate(_key(part))).add(review, opinion, spelling)
+            else:
+                self.unnamed.append((review, opinion))
+        self.features = dict(sorted(features.items(), key=lambda item: (-len(item[1].reviews), item[0])))
+
+    @property
+    def product_name(self) -> str:
+        """The commonest noun for the product that says what it is."""
+        enough = len(self.products[0].reviews) / 20 if self.products else 0
+        nouns = [product for product in self.products if len(product.reviews) >= enough]
+        telling = [product for product in nouns if product.term not in _VAGUE_NAMES]
+        known = [product for product in telling if wordnet.noun(product.term) or product.term == "app"]
+        return next((product.spelling for product in (*known, *telling)), "product")
+
+    def core(self, aspect: str) -> list[str]:
+        """The words that name a feature: "battery" of "the phone battery level", and none of "android phone"."""
+        found = _noun_words(aspect)
+        if _key(found) in THEME_OF:
+            return found
+        if found and lemma(found[-1]) in self._product_terms - MEASURES:
+            return []
+        found = [word for word in found if lemma(word) not in self._product_terms]
+        while len(found) > 1 and lemma(found[-1]) in MEASURES:
+            del found[-1]
+        return found
+
+    def _common_part(self, noun: list[str]) -> list[str]:
+        """A rare phrase counts as its commonest end, or else beginning: "mutton biryani" as "biryani"."""
+        least = max(3, _LEAST_SHARE * self.size)
+        ends = [noun[-size:] for size in range(min(len(noun), _LONGEST), 0, -1)]
+        parts = [*ends, noun[:2], noun[:1]]
+        return next((part for part in parts if self._counts[_key(part)] >= least or _key(part) in THEME_OF), noun[-2:])
+
+
+def _key(noun: Sequence[str]) -> str:
+    return " ".join(map(lemma, noun))
+
+
+def _products(opinions: Sequence[tuple[int, Opinion]]) -> list[Candidate]:
+    """The nouns that mostly name the product as a whole, commonest first."""
+    as_feature: Counter[str] = Counter()
+    products: dict[str, Candidate] = defaultdict(lambda: Candidate(""))
+    for review, opinion in opinions:
+        noun = _noun_words(opinion.aspect.text) if opinion.aspect else []
+        if noun and (opinion.aspect == opinion.subject_span or opinion.property == "overall"):
+            products[_key(noun)].add(review, opinion, noun)
+        else:
+            as_feature[_key(noun)] += 1
+    for key, product in products.items():
+        product.term = key
+    mostly = [
+        product
+        for key, product in products.items()
+        if len(product.opinions) >= _PRODUCT_SHARE * (len(product.opinions) + as_feature[key]) and key not in THEME_OF
+        if 2 * sum(opinion.aspect == opinion.subject_span for opinion in product.opinions) >= len(product.opinions)
+    ]
+    mostly.sort(key=lambda product: (-len(product.reviews), product.term))
+    heads = {product.term for product in mostly}
+    plain = [product for product in mostly if " " not in product.term or product.term.split()[-1] not in heads]
+    return [product for product in plain if len(product.reviews) >= len(plain[0].reviews) / 100][:_ROOT_WORDS]
