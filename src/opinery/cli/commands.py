@@ -1,0 +1,87 @@
+"""The commands."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from opinery import __version__
+from opinery.cli.options import ALL, EXTRACTING, PLACING, with_miner
+from opinery.cli.terminal import Terminal
+
+if TYPE_CHECKING:
+    from opinery.miner import Miner
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Files of reviews; - is standard input.")]
+By = Annotated[str | None, typer.Option(metavar="COLUMN", help="Compare by this column instead of by product.")]
+# These end a line for some readers of JSON Lines, although JSON allows them in a string.
+_LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def opinery(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """What customers praise and complain about, feature by feature, with counts and quotes."""
+
+
+@app.command()
+@with_miner(*ALL)
+def mine(
+    miner: "Miner",
+    terminal: Terminal,
+    files: Files,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="RUN", help="The run folder to write or resume.")],
+    by: By = None,
+) -> None:
+    """Turn reviews into a report. The same command resumes a stopped run, or adds new reviews."""
+    terminal.show(miner.mine(files, output, by=by))
+
+
+@app.command()
+@with_miner(*ALL)
+def extract(miner: "Miner", terminal: Terminal, files: Files) -> None:
+    """Print each review's opinions as a line of JSON."""
+    for analysis in miner.extract_files(files):
+        line = json.dumps(analysis.to_dict(), ensure_ascii=False)
+        sys.stdout.buffer.write((line if line.isascii() else line.translate(_LINE_ENDS)).encode() + b"\n")
+    sys.stdout.flush()
+
+
+@app.command()
+@with_miner("min_confidence", *EXTRACTING)
+def discover(
+    miner: "Miner",
+    terminal: Terminal,
+    files: Files,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DOMAIN", help="The domain folder to write.")],
+    interactive: Annotated[bool, typer.Option("--interactive", help="Accept or refuse each feature word.")] = False,
+) -> None:
+    """Find a taxonomy, strength scales and a lexicon in unlabelled reviews."""
+    domain = miner.discover(files, output, ask=terminal.ask if interactive else None)
+    print(*(domain.taxonomy.features if domain.taxonomy else ()), f"\nDomain: {output}", sep="\n")
+
+
+@app.command()
+@with_miner(*PLACING)
+def report(
+    miner: "Miner",
+    terminal: Terminal,
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="A folder written by mine.")],
+    by: By = None,
+    export: Annotated[Literal["xlsx", "csv"] | None, typer.Option(help="Also write tables for a spreadsheet.")] = None,
+) -> None:
+    """Place and summarise again from RUN/taxonomy.yaml, without extracting."""
+    results = miner.report(run, by=by)
+    terminal.show(results)
+    for path in results.export(export) if export else ():
+        print(f"Export: {path}")

@@ -1,0 +1,110 @@
+"""Fills a run folder: first the stored extraction, then everything that derives from it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from typing import Any
+
+from opinery.domain.placing import Placer
+from opinery.domain.resources import Domain
+from opinery.errors import OpineryError
+from opinery.io import chunks
+from opinery.io.domain import TAXONOMY, read_taxonomy, taxonomy_file
+from opinery.io.folder import Folder, digest
+from opinery.io.run import OPINIONS, REVIEW_COLUMNS, REVIEWS, Extraction, Run, review_keys, write_table
+from opinery.miner.extraction import Engine, extract_batches
+from opinery.records import Review
+from opinery.report import write_report
+from opinery.text.vectors import embed
+
+DISCOVERY_SAMPLE = 12_000
+
+
+def store(
+    folder: Folder,
+    stored: chunks.Chunks,
+    reviews: Iterable[tuple[Review, str | None]],
+    engine: Callable[[], Engine],
+    threads: int,
+    advance: Callable[[int], None],
+) -> None:
+    """Stage the table of reviews, and extract those that are in no chunk yet."""
+    known = set(stored.keys())
+
+    def rows() -> Iterator[tuple[dict[str, Any], str | None]]:
+        for number, (review, language) in enumerate(reviews):
+            key = chunks.key(review.text, language)
+            row = {name: getattr(review, name, None) for name in REVIEW_COLUMNS.names}
+            row |= {"row": number, "review_id": review.id, "key": key, "language": language}
+            new = not review.skipped and key not in known
+            if new:
+                known.add(key)
+            yield row, review.text if new else None
+
+    def extracted() -> Iterator[dict[str, Any]]:
+        with closing(extract_batches(engine, rows(), lambda item: item[1], threads)) as batches:
+            for batch in batches:
+                if found := {row["key"]: opinions for (row, text), opinions in batch if text}:
+                    stored.add(found)
+                advance(batch[-1][0][0]["row"] + 1)
+                yield from (row for (row, _), _ in batch)
+
+    write_table(folder.staging / REVIEWS, extracted(), REVIEW_COLUMNS)
+
+
+def sample(reviews: Iterable[tuple[Review, str | None]]) -> list[Review]:
+    """The reviews that `Extraction.sample` would choose, without extracting the others."""
+    chosen: dict[int, Review] = {}
+    for review, language in reviews:
+        if not review.skipped:
+            chosen.setdefault(chunks.key(review.text, language), review)
+        if len(chosen) > 2 * DISCOVERY_SAMPLE:
+            chosen = {key: chosen[key] for key in sorted(chosen)[:DISCOVERY_SAMPLE]}
+    return [chosen[key] for key in sorted(chosen)[:DISCOVERY_SAMPLE]]
+
+
+def check_taxonomy(folder: Folder, given: bytes | None) -> None:
+    """Stop before the long part if the run's own taxonomy is broken, or has edits that `given` would replace."""
+    file = folder.path / TAXONOMY
+    if given is None and file.exists():
+        read_taxonomy(file)
+    elif folder.edited(TAXONOMY) and file.read_bytes() != given:
+        raise OpineryError(
+            f"{file} has your edits, and another taxonomy would replace it. "
+            f"Pass --taxonomy {file} to keep it, or move it away."
+        )
+
+
+def _same_input(folder: Folder) -> bool:
+    """Whether most reviews of the earlier run are still there."""
+    earlier = review_keys(folder.path / REVIEWS)
+    return 2 * len(earlier & review_keys(folder.staging / REVIEWS)) > len(earlier)
+
+
+def choose_taxonomy(folder: Folder, given: bytes | None, extraction: Extraction) -> bytes:
+    """The given one; else the run's own, if it was edited or the reviews are much the same; else a discovered one."""
+    file = folder.path / TAXONOMY
+    if given is not None:
+        return given
+    if file.exists() and (folder.edited(TAXONOMY) or _same_input(folder)):
+        return file.read_bytes()
+
+    from opinery.discover import find_taxonomy
+
+    return taxonomy_file(find_taxonomy(extraction.sample(DISCOVERY_SAMPLE), embed))
+
+
+def derive(folder: Folder, info: dict[str, Any], extraction: Extraction, taxonomy: bytes, domain: Domain) -> None:
+    """Place, summarise and report in the staging folder, which holds the reviews; then put it all in place."""
+    staged, kept = folder.staging / TAXONOMY, folder.path / TAXONOMY
+    unchanged = kept.exists() and kept.read_bytes() == taxonomy
+    staged.write_bytes(taxonomy)
+    placer = Placer(replace(domain, taxonomy=read_taxonomy(staged)), embed)
+    extraction.write_opinions(folder.staging / OPINIONS, placer)
+    info = info | {"written": folder.info.get("written", {}) if unchanged else {TAXONOMY: digest(taxonomy)}}
+    folder.stage_info(info)
+    folder.stage_info(info | {"counts": Run(folder.staging).count()})
+    write_report(Run(folder.staging), info["settings"]["by"])
+    if unchanged or folder.edited(TAXONOMY):  # The user may have saved an edit while this ran.
+        staged.unlink()
+    folder.commit()
