@@ -109,15 +109,15 @@ class View:
         return charts.line(points, "rating", min(top - 1, math.floor(min(ratings))), top)
 
     def complaint_lines(self) -> list[tuple[Node, charts.Line, Row | None]]:
-        """The features that changed, then those with the most complaints. All share one scale."""
+        """The features that changed, then those with the most complaints."""
         changed = {row["feature"]: row for row in self.changes}
         paths = list(dict.fromkeys([*changed, *(node.row["feature"] for node in self.leading("negative"))]))
         lines = {
             path: points for path in paths[:_MOST_LINES] if (points := charts.drawn(self.points(self.nodes[path])))
         }
-        top = charts.ceiling(max((point["share"] for points in lines.values() for point in points), default=0))
+        tops = {path: charts.ceiling(max(point["share"] for point in points)) for path, points in lines.items()}
         return [
-            (self.nodes[path], charts.line(points, "share", 0, top), changed.get(path))
+            (self.nodes[path], charts.line(points, "share", 0, tops[path]), changed.get(path))
             for path, points in lines.items()
         ]
 
@@ -150,6 +150,12 @@ def views(
     parts = {name: by_group(table) for name, table in tables.items()}
     names = ("features", "themes", "priorities", "drivers", "changes", "comparison")
     return [
-        View(by, detail, row, *(parts[name][row["group"]] if name in parts else [] for name in names), trends)
+        View(
+            by,
+            detail,
+            row,
+            trends=trends,
+            **{name: parts[name][row["group"]] if name in parts else [] for name in names},
+        )
         for row in overviews
     ]
