@@ -12,7 +12,7 @@ from statistics import mean
 
 from scipy.stats import spearmanr
 
-from benchmarks.common import Pair, Row, above, best_threshold, predict, print_table, tbod_part
+from benchmarks.common import Pair, Row, above, best_threshold, extract, predict, print_table, tbod_part
 from opinery import scoring
 from opinery.io.labels.triplets import read_triplets
 from opinery.io.reviews import read_reviews
@@ -99,7 +99,7 @@ def earphones(engine: NeuralEngine, data: Path, _: str) -> Iterator[Row]:
     table = read_reviews([data / "reviews/earphones.csv"])
     reviews = [review for review in table if review.rating <= 2 or broken.search(review.text)]
     sentences, low = [], []
-    for review, opinions in zip(reviews, engine.extract([review.text for review in reviews]), strict=True):
+    for review, opinions in zip(reviews, extract(engine, [review.text for review in reviews]), strict=True):
         complaints = [opinion for opinion in opinions if opinion.polarity == "negative"]
         low += [any(opinion.subject == "this" for opinion in complaints)] if review.rating <= 2 else []
         for words in split(review.text):
@@ -112,7 +112,7 @@ def earphones(engine: NeuralEngine, data: Path, _: str) -> Iterator[Row]:
 def _correlation(engine: NeuralEngine, labels: Sequence[tuple[str, Callable[[Opinion], bool], int]]) -> str:
     points = [
         (max(strengths), level)
-        for (_, matches, level), opinions in zip(labels, engine.extract([label[0] for label in labels]), strict=True)
+        for (_, matches, level), opinions in zip(labels, extract(engine, [label[0] for label in labels]), strict=True)
         if (strengths := [opinion.strength for opinion in opinions if matches(opinion)])
     ]
     return f"{spearmanr(*zip(*points, strict=True)).statistic:.2f} ({len(points)} opinions)"
@@ -148,7 +148,7 @@ def _passes(case: dict, opinions: Sequence[Opinion]) -> bool:
 
 def cases(engine: NeuralEngine, path: Path) -> Iterator[Row]:
     lines = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-    passed = list(map(_passes, lines, engine.extract([case["text"] for case in lines])))
+    passed = list(map(_passes, lines, extract(engine, [case["text"] for case in lines])))
     messy = [result for case, result in zip(lines, passed, strict=True) if case["kind"] == "messy text"]
     yield "Cases passed", f"{mean(passed):.1%} of {len(passed)}; messy text {sum(messy)} of {len(messy)}"
 

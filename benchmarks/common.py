@@ -5,6 +5,7 @@ from pathlib import Path
 
 from opinery import scoring
 from opinery.io.labels import tbod
+from opinery.miner.facade import MIN_CONFIDENCE
 from opinery.neural.engine import NeuralEngine
 from opinery.records import Analysis, Opinion
 
@@ -17,8 +18,13 @@ def tbod_part(data: Path, domain: str, part: str) -> list[Analysis]:
     return [review for review in tbod.read_reviews(data / "train/tbod" / domain) if review.id[-1] in endings]
 
 
+def extract(engine: NeuralEngine, texts: Sequence[str]) -> list[list[Opinion]]:
+    """What a user gets under the default settings."""
+    return [[opinion for opinion in found if opinion.confidence >= MIN_CONFIDENCE] for found in engine.extract(texts)]
+
+
 def predict(engine: NeuralEngine, reviews: Sequence[Analysis]) -> list[Pair]:
-    predicted = engine.extract([review.text for review in reviews])
+    predicted = extract(engine, [review.text for review in reviews])
     return list(zip(predicted, (review.opinions for review in reviews), strict=True))
 
 

@@ -95,7 +95,10 @@ def scales(data: Path) -> Iterator[Row]:
         word: max((o.strength for o in found.opinions), default=0.3) for word, found in zip(terms, said, strict=True)
     }
     ranked = rank(initial, [review.text for _, review in sources.documents(data).values()])
-    for name, strengths in (("the model's strength alone", initial), ("with rarity and constraints", ranked)):
+    for name, strengths in (
+        ("the model's strength alone", initial),
+        ("with the general levels and the constraints", ranked),
+    ):
         accuracy = scoring.order_accuracy([(strengths[word], level) for word, level in scale] for scale in gold)
         yield f"De Melo & Bansal's scales, pairwise accuracy: {name}", f"{accuracy:.1%}"
 

@@ -13,7 +13,7 @@ from opinery.text.sentences import split
 from recipes import sources
 
 FOLDER = Path(__file__).with_name("corpus")
-Part = Literal["train", "dev", "test"]
+Part = Literal["train", "finish", "dev", "test"]  # Only the student's last step learns from "finish".
 documents = cache(sources.documents)
 
 

@@ -1,7 +1,8 @@
 """Rebuilds the shipped English model: python -m recipes.english DATA WORK
 
 A base-size teacher learns from the public labels and then from the model-labelled corpus. A small student learns the
-teacher's probabilities on the permitted text and on variations of it, with the corpus mixed in. A network that WORK
+teacher's probabilities on the permitted text and on variations of it, with the corpus mixed in, and ends with a
+short step on the corpus. A network that WORK
 holds already is not trained again, so a stopped build resumes. The model ends up in WORK/model.
 """
 
@@ -10,6 +11,7 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 
 from opinery.learn.examples import Example, from_labels, from_teacher
@@ -30,7 +32,7 @@ PUBLIC_WINDOWS = 7000
 # The most windows that the teacher labels of each large source. The other sources go in whole.
 TRANSFER_WINDOWS = {"tbod-hotels": 3500, "tbod-cars": 2500, "pros-cons": 12_000}
 SWAPPED_PUBLIC_WINDOWS = 9000
-STUDENT_EPOCHS = 4
+REPLAYED_WINDOWS = 12_000
 
 
 def public_examples(data: Path) -> list[Example]:
@@ -44,8 +46,8 @@ def public_examples(data: Path) -> list[Example]:
     )
 
 
-def corpus_examples(data: Path) -> list[Example]:
-    reviews = (corpus.without_test_sentences(review, data) for review in corpus.labelled(data, "train"))
+def corpus_examples(data: Path, part: corpus.Part = "train") -> list[Example]:
+    reviews = (corpus.without_test_sentences(review, data) for review in corpus.labelled(data, part))
     return [example for review in reviews for example in from_labels(review, True)]
 
 
@@ -102,6 +104,13 @@ def student_examples(data: Path, teacher: Network) -> list[Example]:
     return [*labelled, *map(vary.misspelt, labelled), *untidy]
 
 
+def finish(student: Network, data: Path, transfer: list[Example]) -> Iterator[float]:
+    """A short last step on the whole corpus, beside enough of the teacher's text that none of it is forgotten."""
+    late = corpus_examples(data, "finish")
+    examples = [*corpus_examples(data), *late, *late, *random.Random(0).sample(transfer, REPLAYED_WINDOWS)]
+    return train(student, examples, epochs=2, rate=8e-5, batch_words=1000)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -110,11 +119,11 @@ def main() -> None:
     work.mkdir(parents=True, exist_ok=True)
     student = Network.from_encoder(STUDENT, dropout=0)
 
-    def distil() -> Iterator[float]:
-        examples = student_examples(data, trained_teacher(data, work))
-        return train(student, examples, epochs=STUDENT_EPOCHS, rate=3e-4, batch_words=1500)
-
-    step(student, work / "student.safetensors", distil)
+    transfer = cache(lambda: student_examples(data, trained_teacher(data, work)))
+    step(
+        student, work / "student.safetensors", lambda: train(student, transfer(), epochs=4, rate=3e-4, batch_words=1500)
+    )
+    step(student, work / "finished.safetensors", lambda: finish(student, data, transfer()))
     export(student, work / "model")
     save_decoding(tune(NeuralEngine.load(work / "model"), corpus.labelled(data, "dev")), work / "model")
 

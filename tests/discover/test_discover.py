@@ -81,10 +81,10 @@ def test_clusters_are_named_by_the_reviews_or_by_wordnet():
 
 
 def test_a_phrase_corrects_an_initial_order():
-    initial = {"warm": 0.6, "hot": 0.5}
-    assert rank(initial, [])["warm"] > rank(initial, [])["hot"]
-    corrected = rank(initial, ["It gets warm, even hot."] * 20)
-    assert corrected["warm"] < corrected["hot"]
+    initial = {"boomy": 0.6, "thumpy": 0.5}
+    assert rank(initial, []) == initial
+    corrected = rank(initial, ["It gets boomy, even thumpy."] * 50)
+    assert corrected["boomy"] < corrected["thumpy"]
 
 
 def test_a_pattern_is_learnt_from_pairs_that_are_known():

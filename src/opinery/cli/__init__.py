@@ -1,6 +1,7 @@
 """The `opinery` command. It parses options, calls `Miner`, and prints."""
 
 import errno
+import io
 import sys
 
 from opinery.errors import OpineryError
@@ -10,6 +11,8 @@ def main() -> None:
     """Run a command, and turn any problem that the user can fix into one line."""
     from opinery.cli.commands import app
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A feature's name may not fit the console's encoding.
     try:
         app(prog_name="opinery")
     except OpineryError as error:

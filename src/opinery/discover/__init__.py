@@ -21,7 +21,7 @@ __all__ = ["find_domain", "find_taxonomy"]
 def find_taxonomy(reviews: Sequence[Analysis], embed: Embedder, ask: Ask | None = None) -> Taxonomy:
     """The features of the product. With `ask`, a person chooses the feature words. No opinions give a bare root."""
     candidates = Candidates(reviews)
-    accepted = choose(candidates, ask) if ask else assess(candidates, [review.text for review in reviews])
+    accepted = choose(candidates, ask) if ask else assess(candidates)
     return grow(candidates, group(candidates, accepted, embed), embed, keep_all=ask is not None)
 
 

@@ -20,7 +20,8 @@ _JUNK = (PRODUCT_NOUNS | MEASURES) - {"quality"} | frozenset(
     re.findall(
         r"\S+",
         """star rating review friend people guy lady man person customer user time day way job work deal idea side
-        left right piece type kind lot point reason use start end name brand company rest anything nothing something""",
+        left right piece type kind lot point reason use start end name brand company rest anything nothing something
+        dish""",
     )
 )
 # What stands before or after a part ("comes with a X"), a property ("its X", "X of the") or a related concept.
@@ -30,19 +31,33 @@ _TELLING = "part", "owned", "definite", "described", "measured"
 _KNOWN = THEME_OF.keys() | {term(word) for theme in THEMES.values() for word in theme.relatives}
 _LEAST_SEEDS = 10
 _SELDOM_JUDGED = 0.04
-_MOSTLY_OVERALL = 0.45
+_MOSTLY = 0.45
 
 
-def _is_junk(candidate: Candidate) -> bool:
+def _is_name(candidate: Candidate, candidates: Candidates) -> bool:
+    """A brand or a person: judged as a whole, or written with a capital and no article."""
+    opinions = candidate.opinions
+    overall = candidate.share(lambda opinion: opinion.property == "overall")
+    inside = [o.aspect.text.istitle() for o in opinions if o.aspect and o.opinion and o.opinion.start < o.aspect.start]
+    eaten = candidate.share(lambda opinion: opinion.property == "taste") > 0.25
+    capital = len(inside) >= 5 and sum(inside) > _MOSTLY * len(inside) and not eaten
+    bare = candidates.determiners[True, candidate.term.split()[0]] < len(opinions) / 5
+    coined = len(opinions) >= 10 and " " not in candidate.term and not wordnet.noun(candidate.term) and not eaten
+    coined = coined and not candidate.spelling.endswith("s")
+    return (bare and (capital or coined or overall > _MOSTLY / 2)) or (
+        overall > _MOSTLY and not candidates.is_part(candidate.term)
+    )
+
+
+def _is_junk(candidate: Candidate, candidates: Candidates) -> bool:
     """People, body parts, times and names get talked about, but are no features."""
     if candidate.term in _KNOWN:
         return False
     senses = wordnet.noun(candidate.term)
-    overall = sum(opinion.property == "overall" for opinion in candidate.opinions) / len(candidate.opinions)
     wordless = len(candidate.term) < 2 or not any(map(str.isalpha, candidate.term)) or candidate.term in FUNCTION_WORDS
     unfit = bool(senses) and senses[0].kind in ("body", "time") and not any(sense.kind == "food" for sense in senses)
     person = bool(senses) and all(sense.kind == "person" for sense in senses)
-    return candidate.term.split()[-1] in _JUNK or wordless or unfit or person or overall > _MOSTLY_OVERALL
+    return candidate.term.split()[-1] in _JUNK or wordless or unfit or person or _is_name(candidate, candidates)
 
 
 def _contexts(texts: Sequence[str], phrases: set[str]) -> dict[str, Counter[str]]:
@@ -74,10 +89,10 @@ def _naive_bayes(evidence: np.ndarray, features: np.ndarray, others: np.ndarray)
     return likelihoods[0] > likelihoods[1]  # type: ignore[no-any-return]
 
 
-def assess(candidates: Candidates, texts: Sequence[str]) -> list[Candidate]:
+def assess(candidates: Candidates) -> list[Candidate]:
     """The candidates that are features, commonest first."""
-    sane = {key: candidate for key, candidate in candidates.features.items() if not _is_junk(candidate)}
-    counts = _contexts(texts, set(sane))
+    sane = {key: candidate for key, candidate in candidates.features.items() if not _is_junk(candidate, candidates)}
+    counts = _contexts(candidates.texts, set(sane))
     total = sum(found["all"] for phrase, found in counts.items() if " " not in phrase)
     nouns = [word for word, found in counts.items() if found["all"] >= 10 and wordnet.noun(word)]
     terms = sorted({*sane, *nouns})

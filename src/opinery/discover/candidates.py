@@ -1,7 +1,8 @@
 """Gathers what the aspects of a set of reviews name: the product itself, and candidates for its features."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from opinery.domain import wordnet
@@ -10,11 +11,14 @@ from opinery.records import Analysis, Opinion
 from opinery.text.terms import FUNCTION_WORDS, lemma, term, words
 
 THEME_OF = {term(name): about for about, theme in THEMES.items() for name in theme.names}
-_VAGUE_NAMES = PRODUCT_NOUNS | {"place", "company", "brand", "device", "model"}
+_VAGUE_NAMES = PRODUCT_NOUNS | {"place", "company", "brand", "device", "machine", "model"}
 _LONGEST = 3
 _LEAST_SHARE = 0.001  # Of the reviews, for a phrase to be a candidate apart from its words.
 _PRODUCT_SHARE = 0.4
+_RIVAL_SHARE = 0.2
 _ROOT_WORDS = 10
+_THE_PER_THIS = 6
+_DETERMINED = re.compile(r"\b(the|this|these) ([^\W\d_]+)", re.IGNORECASE)
 
 
 @dataclass
@@ -31,6 +35,9 @@ class Candidate:
         """As most people write it."""
         return max(sorted(self.spellings), key=self.spellings.__getitem__, default=self.term)
 
+    def share(self, holds: Callable[[Opinion], bool]) -> float:
+        return sum(map(holds, self.opinions)) / len(self.opinions)
+
     def add(self, review: int, opinion: Opinion, spelling: Sequence[str]) -> None:
         self.reviews.add(review)
         self.opinions.append(opinion)
@@ -38,7 +45,7 @@ class Candidate:
 
 
 def _noun_words(text: str) -> list[str]:
-    found = [word for word in words(text) if not word.isdigit()]
+    found = [word for word in words(text) if not word[-1].isdigit()]
     while found and found[0] in FUNCTION_WORDS:
         del found[0]
     return found
@@ -51,7 +58,13 @@ class Candidates:
         self.size = len(reviews)
         self.unnamed: list[tuple[int, Opinion]] = []
         opinions = [(n, o) for n, review in enumerate(reviews) for o in review.opinions if o.subject == "this"]
-        self.products = _products(opinions)
+        self.texts = [review.text for review in reviews]
+        self.determiners = Counter(
+            (article.lower() == "the", lemma(word.lower()))
+            for text in self.texts
+            for article, word in _DETERMINED.findall(text)
+        )
+        self.products = _products(reviews, self.is_part)
         self._product_terms = {product.term for product in self.products} | PRODUCT_NOUNS
         nouns = [self.core(opinion.aspect.text) if opinion.aspect else [] for _, opinion in opinions]
         self._counts = Counter(
@@ -60,13 +73,17 @@ class Candidates:
         features: dict[str, Candidate] = {}
         for (review, opinion), noun in zip(opinions, nouns, strict=True):
             part = self._common_part(noun)
-            if part and opinion.aspect and opinion.aspect != opinion.subject_span:
+            if part and opinion.aspect and (opinion.aspect != opinion.subject_span or self.is_part(_key(part))):
                 written = _noun_words(opinion.aspect.text)
                 spelling = written if written[:-1] == part and lemma(written[-1]) in MEASURES else part
                 features.setdefault(_key(part), Candidate(_key(part))).add(review, opinion, spelling)
             else:
                 self.unnamed.append((review, opinion))
         self.features = dict(sorted(features.items(), key=lambda item: (-len(item[1].reviews), item[0])))
+
+    def is_part(self, noun: str) -> bool:
+        """People say "this vacuum" of the product, but hardly ever "this app" of the vacuum's app."""
+        return self.determiners[True, noun] > _THE_PER_THIS * self.determiners[False, noun] + 2
 
     @property
     def product_name(self) -> str:
@@ -82,7 +99,7 @@ class Candidates:
         found = _noun_words(aspect)
         if _key(found) in THEME_OF:
             return found
-        if found and lemma(found[-1]) in self._product_terms - MEASURES:
+        if found and not (self._product_terms - MEASURES).isdisjoint(map(lemma, (found[-1], "".join(found[-2:])))):
             return []
         found = [word for word in found if lemma(word) not in self._product_terms]
         while len(found) > 1 and lemma(found[-1]) in MEASURES:
@@ -101,25 +118,23 @@ def _key(noun: Sequence[str]) -> str:
     return " ".join(map(lemma, noun))
 
 
-def _products(opinions: Sequence[tuple[int, Opinion]]) -> list[Candidate]:
-    """The nouns that mostly name the product as a whole, commonest first."""
-    as_feature: Counter[str] = Counter()
-    products: dict[str, Candidate] = defaultdict(lambda: Candidate(""))
-    for review, opinion in opinions:
-        noun = _noun_words(opinion.aspect.text) if opinion.aspect else []
-        if noun and (opinion.aspect == opinion.subject_span or opinion.property == "overall"):
-            products[_key(noun)].add(review, opinion, noun)
-        else:
-            as_feature[_key(noun)] += 1
-    for key, product in products.items():
-        product.term = key
-    mostly = [
-        product
-        for key, product in products.items()
-        if len(product.opinions) >= _PRODUCT_SHARE * (len(product.opinions) + as_feature[key]) and key not in THEME_OF
-        if 2 * sum(opinion.aspect == opinion.subject_span for opinion in product.opinions) >= len(product.opinions)
-    ]
-    mostly.sort(key=lambda product: (-len(product.reviews), product.term))
-    heads = {product.term for product in mostly}
-    plain = [product for product in mostly if " " not in product.term or product.term.split()[-1] not in heads]
-    return [product for product in plain if len(product.reviews) >= len(plain[0].reviews) / 100][:_ROOT_WORDS]
+def _products(reviews: Sequence[Analysis], is_part: Callable[[str], bool]) -> list[Candidate]:
+    """The nouns that mostly name this product as a whole, commonest first."""
+    nouns: dict[str, Candidate] = {}
+    for number, review in enumerate(reviews):
+        for opinion in review.opinions:
+            if opinion.aspect and (noun := _noun_words(opinion.aspect.text)):
+                nouns.setdefault(_key(noun), Candidate(_key(noun))).add(number, opinion, noun)
+
+    def is_product(noun: Candidate) -> bool:
+        whole = noun.share(lambda opinion: opinion.aspect == opinion.subject_span)
+        overall = noun.share(lambda opinion: opinion.property == "overall")
+        rival = noun.share(lambda opinion: opinion.subject == "other") > _RIVAL_SHARE and not wordnet.noun(noun.term)
+        common = len(noun.reviews) >= min(len(reviews) / 20, 2)
+        part = noun.term in THEME_OF or (is_part(noun.term) and overall < _PRODUCT_SHARE / 2)
+        return whole >= _PRODUCT_SHARE and common and not (rival or part)
+
+    found = {key: noun for key, noun in nouns.items() if is_product(noun)}
+    plain = [noun for key, noun in found.items() if " " not in key or found.keys().isdisjoint(key.split())]
+    plain.sort(key=lambda noun: (-len(noun.reviews), noun.term))
+    return [noun for noun in plain if len(noun.reviews) >= len(plain[0].reviews) / 100][:_ROOT_WORDS]

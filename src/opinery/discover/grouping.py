@@ -16,7 +16,7 @@ from opinery.text.vectors import Embedder
 
 _MOST_CANDIDATES = 400
 _SYNONYM = 0.63
-_SAME_SYNSET = 0.25
+_KINSHIP = 0.25
 _SAME_PROPERTIES = 0.5
 _SLIP_SHARE = 0.25
 
@@ -59,15 +59,16 @@ def _cosine(first: Counter[str | None], second: Counter[str | None]) -> float:
     return sum((first[about] * second[about]) ** 0.5 for about in first) / (first.total() * second.total()) ** 0.5  # type: ignore[no-any-return]
 
 
-def _synsets(noun: str) -> set[int]:
-    return {sense.synset for sense in wordnet.noun(noun)}
+def _are_kin(first: str, second: str) -> bool:
+    """Synonyms in WordNet, or of one stem: "bag" and "baggage", "bud" and "earbud"."""
+    synsets = [{sense.synset for sense in wordnet.noun(noun)} for noun in (first, second)]
+    return bool(synsets[0] & synsets[1]) or first in second or second in first
 
 
 def _is_slip(candidate: Candidate, leader: Candidate) -> bool:
-    """Such as "base" for "bass", or "earbud" for "ear bud"."""
-    joined = candidate.term.replace(" ", "") == leader.term.replace(" ", "")
+    """Such as "base" for "bass"."""
     rarer = len(candidate.reviews) <= _SLIP_SHARE * len(leader.reviews)
-    return joined or (rarer and sounds_alike(candidate.term, leader.term))
+    return rarer and sounds_alike(candidate.term, leader.term)
 
 
 def _containing(candidate: Candidate, groups: dict[str, Group]) -> Group | None:
@@ -96,18 +97,20 @@ def group(candidates: Candidates, accepted: Sequence[Candidate], embed: Embedder
         scores = []
         for leader in leaders:
             alike = _cosine(profiles[number], profiles[leader]) >= _SAME_PROPERTIES
-            shared = bool(_synsets(candidate.term) & _synsets(accepted[leader].term))
+            shared = _are_kin(candidate.term, accepted[leader].term)
             narrower = candidate.term in relatives and by_term[accepted[leader].term].about
-            score = 1 if _is_slip(candidate, accepted[leader]) else similarity[number, leader] + _SAME_SYNSET * shared
+            score = 1 if _is_slip(candidate, accepted[leader]) else similarity[number, leader] + _KINSHIP * shared
             scores.append(score if alike and not narrower else 0)
         return by_term[accepted[leaders[np.argmax(scores)]].term] if max(scores, default=0) >= _SYNONYM else None
 
     for number, candidate in enumerate(accepted):
-        home = by_term.get(candidate.term) or _containing(candidate, by_term) or synonym(number) or Group()
+        joined = candidate.term.replace(" ", "")  # "Ear bud" is "earbud".
+        home = by_term.get(candidate.term) or by_term.get(joined) or _containing(candidate, by_term)
+        home = home or synonym(number) or Group()
         if not home.members:
             leaders.append(number)
         home.members.append(candidate)
-        by_term[candidate.term] = home
+        by_term[candidate.term] = by_term[joined] = home
     unaccepted = (candidate for key, candidate in candidates.features.items() if key not in by_term)
     rest = [(min(candidate.reviews), candidate.opinions[0]) for candidate in unaccepted]
     for review, opinion in (*candidates.unnamed, *rest):

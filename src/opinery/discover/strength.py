@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import combinations, pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -16,13 +17,19 @@ _LONGEST_PATTERN = 3
 _LEAST_PAIRS = 3
 _AGREEMENT = 0.85
 _CLEAR_GAP = 0.15
-_RARITY = 0.1  # Strong words are rarer than mild ones: this much stronger for each tenfold.
+_GENERAL_SHARE = 0.75  # Few words are used often enough for the model to know their strength well.
+_RARITY = 0.05  # Within a level, a word that is ten times rarer is this much stronger.
 _USUAL_ZIPF = 4.0
 _MARGIN = 0.1
 _SYNONYM_PULL = 0.1
 _ANTONYM_PULL = 0.05
 _STEPS = 200
 _Pair = tuple[str, str]
+
+
+def _general_strengths() -> dict[str, float]:
+    _, *levels = Path(__file__).with_name("intensity.txt").read_text(encoding="utf-8").split("\n\n")
+    return {word: level / len(levels) for level, listed in enumerate(levels, 1) for word in listed.split()}
 
 
 def _joined_pairs(terms: Mapping[str, float], texts: Sequence[str]) -> dict[str, Counter[_Pair]]:
@@ -71,12 +78,14 @@ def _pulls(terms: Sequence[str]) -> np.ndarray:
 
 
 def rank(initial: Mapping[str, float], texts: Sequence[str]) -> dict[str, float]:
-    """Strengths from 0 to 1 that stay near `initial` and break the constraints least, by gradient descent."""
+    """Strengths from 0 to 1 that stay near `initial` and the general levels, and break the constraints least."""
     terms = list(initial)
-    rarity = np.array([_USUAL_ZIPF - vocabulary.zipf(word) if word in vocabulary.rows() else 0 for word in terms])
-    start = np.array([initial[word] for word in terms]) + _RARITY * rarity
+    levels = _general_strengths()
+    blended = {word: value + _GENERAL_SHARE * (levels.get(word, value) - value) for word, value in initial.items()}
+    rarity = np.array([_USUAL_ZIPF - vocabulary.zipf(word) if word in levels else 0 for word in terms])
+    start = np.array(list(blended.values())) + _RARITY * rarity
     below = np.zeros((len(terms), len(terms)))
-    for (weaker, stronger), count in constraints(initial, texts).items():
+    for (weaker, stronger), count in constraints(blended, texts).items():
         below[terms.index(weaker), terms.index(stronger)] = np.log1p(count)
     pulls = _pulls(terms)
     stiffness = 1 + below.sum(axis=0) + below.sum(axis=1) + pulls.sum(axis=1)
@@ -86,4 +95,4 @@ def rank(initial: Mapping[str, float], texts: Sequence[str]) -> dict[str, float]
         broken = below * np.maximum(gaps + _MARGIN, 0)
         slope = strengths - start + broken.sum(axis=1) - broken.sum(axis=0) + (pulls * gaps).sum(axis=1)
         strengths -= slope / stiffness / 2
-    return dict(zip(terms, strengths.clip(0, 1).round(2).tolist(), strict=True))
+    return dict(zip(terms, (strengths / max(strengths.max(initial=0), 1)).clip(0).round(3).tolist(), strict=True))

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from opinery.discover.candidates import Candidates
 from opinery.discover.grouping import Group
 from opinery.domain import wordnet
-from opinery.domain.properties import THEMES
+from opinery.domain.properties import MEASURES, THEMES
 from opinery.domain.taxonomy import Feature, Taxonomy
 from opinery.text.terms import lemma, term
 from opinery.text.vectors import Embedder
 
 _MOST_FEATURES = 30
-_MOST_CHILDREN = 6
+_MOST_CHILDREN = 7
 _MOST_WORDS = 15
 _DEPTH = 2  # Below the root's own features.
 _LEAST_SHARE = 0.006
@@ -21,6 +21,11 @@ _OWNED = 0.25
 _DOMINANT = 0.45
 _RELATED = 0.55
 _KINDS = {"dessert": ("dessert", "food"), "drink": ("drink",), "food": ("food",), "worker": ("staff", "service")}
+# These tell an analyst little unless many opinions imply them.
+_VAGUE = frozenset({"accuracy", "content", "performance", "size"})
+_WIDER = {"fit": "comfort", "reliability": "durability", "noise": "sound", "weight": "design"} | dict.fromkeys(
+    ("taste", "texture", "quantity", "temperature", "smell"), "food"
+)
 # A cable that breaks is no part of durability, but what is judged on its sound is part of the sound.
 _HAS_PARTS = frozenset(
     {"sound", "picture", "battery", "connectivity", "service", "delivery", "taste", "atmosphere", "location", "price"}
@@ -41,18 +46,19 @@ class _Parents:
 
     def of(self, group: Group) -> Iterator[Group | None]:
         if group.about:
-            yield self._themes.get(group.about)  # Taste lies under food; other themes stay at the top.
+            wider = self._named.get(_WIDER.get(group.about, ""))
+            yield wider if wider and 2 * len(wider.reviews) > len(group.reviews) else None
             return
         lead = group.terms[0]
         for name, theme in THEMES.items():
-            if lead in map(term, theme.relatives) and name != "taste":
+            if not {lead, lead.split()[-1]}.isdisjoint(map(term, theme.relatives)) and name != "taste":
                 yield self._themes.get(name)
-        yield from self._owners(group)
         properties = group.properties
         del properties["quality"]
         about, count = next(iter(properties.most_common(1)), (None, 0))
         for sense in wordnet.noun(lead.split()[-1])[: 3 if about in ("taste", "service") else 1]:
             yield from map(self._named.get, _KINDS.get(sense.kind, ()))
+        yield from self._owners(group)
         if about in _HAS_PARTS and count >= _DOMINANT * properties.total() and about not in ("service", "price"):
             yield self._themes.get(about)
         similarity = self._vectors @ self._embed([lead])[0]
@@ -73,7 +79,10 @@ class _Parents:
 def _is_feature(group: Group, size: int) -> bool:
     named = len(group.reviews - group.implied)
     least = 1 if size < 30 else 2
-    return named >= max(least, _LEAST_SHARE * size) or len(group.reviews) >= max(least + 1, _LEAST_IMPLIED_SHARE * size)
+    share = _LEAST_IMPLIED_SHARE * (4 if group.about in _VAGUE else 1)
+    return named >= max(least, _LEAST_SHARE * size, min(size / 40, 8)) or len(group.reviews) >= max(
+        least + 1, share * size, min(size / 25, 12)
+    )
 
 
 def _height(group: Group) -> int:
@@ -81,10 +90,12 @@ def _height(group: Group) -> int:
 
 
 def _feature(group: Group) -> Feature:
-    spellings = dict.fromkeys(spelling for member in group.members for spelling in (member.spelling, member.term))
-    distinct = {term(spelling): spelling for spelling in reversed(spellings)}
-    listed = [spelling for spelling in spellings if distinct[term(spelling)] == spelling != group.name]
-    listed = [spelling for spelling in listed if term(spelling) != term(group.name)]
+    least = len(group.reviews) / 300  # Rarer words would only clutter the file: placing finds them by meaning.
+    spellings = {term(group.name): group.name}
+    for member in sorted(group.members, key=lambda member: -len(member.reviews)):
+        for spelling in (member.spelling, member.term) if len(member.reviews) >= least else ():
+            spellings.setdefault(term(spelling), spelling)
+    listed = list(spellings.values())[1:]
     children = sorted(group.children, key=lambda child: -len(child.reviews))
     return Feature(group.name, tuple(listed[:_MOST_WORDS]), features=tuple(map(_feature, children)))
 
@@ -109,7 +120,7 @@ def grow(candidates: Candidates, groups: Sequence[Group], embed: Embedder, keep_
             if parent:
                 parent.children.append(group)
         elif parent and not group.about:
-            parent.members += group.members
+            parent.members += [one for one in group.members if len(one.reviews) > 1 and one.term not in MEASURES]
     name = candidates.product_name
     root_words = tuple(product.spelling for product in candidates.products if product.spelling != name)
     top = sorted((group for group in kept if not above[group]), key=lambda group: -len(group.reviews))

@@ -10,7 +10,7 @@ from jellyfish import metaphone
 
 from opinery.domain.properties import MEASURES, THEMES, Theme
 from opinery.domain.taxonomy import Taxonomy
-from opinery.text.terms import sounds_alike, term
+from opinery.text.terms import sounds_alike, term, words
 from opinery.text.vectors import Embedder, Vectors
 
 _LONGEST_PHRASE = 5
@@ -20,6 +20,7 @@ _DEGREES = frozenset({"high", "low"})
 _SOUNDS_ALIKE = 0.7
 _LATER_NAME = 0.01
 _RELATIVE = 0.85
+_STRICTNESS = 1.5  # A property says less than an aspect, so only a close name stands for it.
 _WORD_BELOW_NAME = 0.97
 
 
@@ -42,6 +43,7 @@ class FeatureIndex:
         self.paths = list(taxonomy.features)
         self._embed = embed
         self._listed: dict[str, list[int]] = defaultdict(list)
+        self._needed_forms: dict[str, list[set[str]]] = defaultdict(list)
         entries: list[tuple[str, float]] = []
         self._starts = []
         features = list(enumerate(taxonomy.features.values()))
@@ -52,6 +54,8 @@ class FeatureIndex:
             entries += [(text, _WORD_BELOW_NAME) for text in (*feature.words, *_alternatives(feature.description))]
             for phrase in (*feature.words, *names):
                 self._listed[term(phrase)].append(number)
+                gerunds = {word for word in words(phrase) if word.endswith("ing") and word != term(word)}
+                self._needed_forms[term(phrase)].append(gerunds if len(words(phrase)) == 1 else set())
         self._names = [term(feature.name) for _, feature in features]
         self._vectors = embed([text for text, _ in entries]) * np.array([[weight] for _, weight in entries], np.float32)
         self._sounds = defaultdict(list)
@@ -77,11 +81,11 @@ class FeatureIndex:
 
     def _implied_by(self, about: str | None) -> Vectors:
         """For each feature, how well it stands for a property."""
-        if about in (None, "overall"):
-            return np.zeros(len(self.paths), np.float32)
+        if about in (None, "overall", "quality"):
+            return np.array([name == about for name in self._names], np.float32)
         theme = THEMES.get(about, Theme((about,), ()))
         weighted = [
-            self.similarity(name) * (weight - _LATER_NAME * rank)
+            self.similarity(name).clip(0) ** _STRICTNESS * (weight - _LATER_NAME * rank)
             for names, weight in ((theme.names, 1), (theme.relatives, _RELATIVE))
             for rank, name in enumerate(names)
         ]
@@ -109,17 +113,22 @@ class FeatureIndex:
             for phrase, length, end in _phrases(text)
             if phrase in self._listed
         ]
-        root = None
-        for _, place, _, end, phrase in sorted(found, reverse=True):
-            if number := self._pick(phrase, nouns):
-                return number
-            if place == 0 and end == len(term(texts[0]).split()):
-                root = 0
-        return root
+        last = len(term(texts[0]).split()) if texts else 0
+        heads = [(length, phrase) for _, place, length, end, phrase in found if (place, end) == (0, last)]
+        if heads and not self._pick(max(heads)[1], nouns):
+            return 0  # Bluetooth headphones are headphones, and no part of Bluetooth.
+        return next(filter(None, (self._pick(phrase, nouns) for *_, phrase in sorted(found, reverse=True))), None)
 
-    def in_opinion(self, words: str, nouns: Sequence[str], named: int | None) -> int | None:
-        """The feature, other than the root, that lists one of the opinion's words."""
+    def in_opinion(self, said: str, nouns: Sequence[str], named: int | None) -> int | None:
+        """The feature, other than the root, that lists one of the opinion's words.
+
+        A listed "break" takes "broke", but a listed "cleaning" is another word than "clean".
+        """
         vague = MEASURES | _DEGREES if named else _DEGREES if nouns else frozenset()
-        found = [(length, end, phrase) for phrase, length, end in _phrases(words) if phrase in self._listed]
-        numbers = (self._pick(phrase, nouns) for _, _, phrase in sorted(found, reverse=True) if phrase not in vague)
-        return next(filter(None, numbers), None)
+        forms = set(words(said))
+        found = [
+            (length, end, phrase)
+            for phrase, length, end in _phrases(said)
+            if phrase not in vague and any(needed <= forms for needed in self._needed_forms.get(phrase, ()))
+        ]
+        return next(filter(None, (self._pick(phrase, nouns) for *_, phrase in sorted(found, reverse=True))), None)

@@ -19,6 +19,7 @@ from opinery.text.vectors import Embedder
 
 _ROOT = 0
 _VAGUE = (None, "quality")
+_JUST_WORKS = frozenset({"work", "job"})  # "Works great" is a verdict on the whole.
 _RESEMBLES = 0.55
 _IMPLIES = 0.55
 _PROPERTY_SUPPORT = 0.2
@@ -70,7 +71,7 @@ def _choose(
         whole = best == _ROOT and resemblance[best] >= _RESEMBLES
         if best != _ROOT and scores[best] >= _RESEMBLES + _OPINION_SUPPORT:
             return best
-    if about == "overall":
+    if about == "overall" or (about == "performance" and whole and not _JUST_WORKS.isdisjoint(term(words).split())):
         return _ROOT
     scores = np.maximum(implied, said) + _PROPERTY_SUPPORT * np.minimum(implied, said)
     scores[_ROOT] = 0

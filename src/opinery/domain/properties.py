@@ -11,7 +11,7 @@ class Theme(NamedTuple):
 
 
 _THEMES = {
-    "price": "price, value for money, value, cost, pricing, money, price range | fee, fare, charges",
+    "price": "price, value for money, value, cost, pricing, money, price range | fee, fare",
     "size": "size, dimensions | space, portability, length",
     "weight": "weight | portability",
     "quantity": "quantity, portion, portion size, amount |",
@@ -51,7 +51,21 @@ THEMES = {
 
 # Nouns that name a measure of something else, as in "sound quality" or "the level of the noise".
 MEASURES = frozenset(
-    {"quality", "level", "life", "performance", "experience", "system", "feature", "option", "part", "issue", "problem"}
+    {
+        "quality",
+        "level",
+        "life",
+        "performance",
+        "experience",
+        "system",
+        "feature",
+        "option",
+        "part",
+        "issue",
+        "problem",
+        "process",
+        "area",
+    }
 )
 # Nouns for the product as a whole, in any domain.
 PRODUCT_NOUNS = frozenset(

@@ -118,8 +118,11 @@ def review_keys(reviews: Path) -> set[int]:
     """The keys of the reviews that were analysed; none if there is no such table."""
     if not reviews.exists():
         return set()
-    with pq.ParquetFile(reviews) as file:
-        table = file.read(["key", "skipped"])
+    try:
+        with pq.ParquetFile(reviews) as file:
+            table = file.read(["key", "skipped"])
+    except pa.ArrowInvalid:
+        raise OpineryError(f"{reviews} is damaged. Delete it, and give the 'opinery mine' command again.") from None
     return set(table.filter(table["skipped"].is_null())["key"].unique().to_pylist())
 
 

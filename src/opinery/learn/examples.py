@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from opinery.neural.decode import Scores, probabilities
+from opinery.neural.decode import Scores, link_probabilities, probabilities
 from opinery.neural.heads import ASPECT, ASPECT_OF, HEADS, LINKS, SUBJECT_SPAN, WIDTH, WIDTHS
 from opinery.neural.windows import Window, windows
 from opinery.records import POLARITIES, PROPERTIES, Analysis, Opinion, Span
@@ -104,8 +104,7 @@ def from_labels(review: Analysis, complete: bool) -> Iterator[Example]:
 def from_teacher(forms: list[str], scores: Scores, links: Scores) -> Example:
     """The teacher's own probabilities. An opinion's fields count as far as the teacher sees an opinion there."""
     words = probabilities(scores)
-    raised = np.exp(np.minimum(links, 60))
-    holds, choices = raised / (1 + raised), raised / raised.sum(axis=-1, keepdims=True)
+    holds, choices = link_probabilities(links)
     reach = sum(words[:, HEADS[side]] @ np.arange(WIDTHS[side]) for side in ("opinion_left", "opinion_right"))
     opinion = words[:, HEADS["opinion"].start]
     weight = opinion / np.sqrt(1 + reach)

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
 
 from sklearn.linear_model import LogisticRegression
 
 from opinery import scoring
-from opinery.neural.decode import Decoding, Scores, decode
+from opinery.neural.decode import Decoded, Decoding, decode
 from opinery.neural.engine import NeuralEngine
-from opinery.records import Analysis, Opinion
+from opinery.records import Analysis
 
-_THRESHOLDS = 0.3, 0.4, 0.5, 0.6
 _IMPLICIT_WEIGHTS = 0.6, 0.8, 1.0
 
 
@@ -19,7 +17,7 @@ def tune(engine: NeuralEngine, dev: Sequence[Analysis]) -> Decoding:
     """The settings with the best overlap F1, and a confidence that is the chance of the whole triplet being right."""
     scored = [list(engine.scores(review.text)) for review in dev]
 
-    def decoded(decoding: Decoding) -> list[list[tuple[Opinion, Scores]]]:
+    def decoded(decoding: Decoding) -> list[list[Decoded]]:
         return [
             [found for window in windows for found in decode(review.text, *window, decoding)]
             for review, windows in zip(dev, scored, strict=True)
@@ -29,7 +27,7 @@ def tune(engine: NeuralEngine, dev: Sequence[Analysis]) -> Decoding:
         predicted = ([opinion for opinion, _ in found] for found in decoded(decoding))
         return scoring.count(zip(predicted, (review.opinions for review in dev), strict=True)).f1
 
-    best = max((Decoding(*settings) for settings in product(_THRESHOLDS, _IMPLICIT_WEIGHTS)), key=f1)
+    best = max((Decoding(implicit_weight=weight) for weight in _IMPLICIT_WEIGHTS), key=f1)
     evidence, right = [], []
     for review, found in zip(dev, decoded(best), strict=True):
         matched = dict(scoring.pairs([opinion for opinion, _ in found], review.opinions, scoring.same_triplet))

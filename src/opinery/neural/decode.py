@@ -1,5 +1,7 @@
 """Turns the model's scores for one window into opinions: first the opinion, then its links."""
 
+import math
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -12,6 +14,7 @@ from opinery.neural.windows import Window
 from opinery.records import POLARITIES, PROPERTIES, Opinion, Span
 
 Scores = NDArray[np.float32]
+Decoded = tuple[Opinion, list[float]]  # With the inputs of its confidence.
 _Words = tuple[int, int]  # The first word of a span, and the one after its last.
 _LONGEST_CHAIN = 3
 _STARTS = np.array([head.start for head in HEADS.values()])
@@ -27,12 +30,13 @@ class Decoding:
     """A model's decoding settings, fitted on its dev labels.
 
     `calibration` is a logistic regression to the confidence. Its inputs are the logarithms of the probabilities of the
-    opinion, of its absence, of the polarity and of the aspect; the last number is the intercept.
+    opinion, of its absence, of the polarity and of the aspect, and of the opinion's length in words. The last number is
+    the intercept.
     """
 
     opinion_threshold: float = 0.4
     implicit_weight: float = 1.0
-    calibration: tuple[float, ...] = (1.0, -0.5, 1.0, 1.0, 0.0)
+    calibration: tuple[float, ...] = (1.0, -0.5, 1.0, 1.0, 0.0, 0.0)
 
 
 def probabilities(scores: Scores) -> Scores:
@@ -42,11 +46,18 @@ def probabilities(scores: Scores) -> Scores:
     return raised / np.repeat(totals, _SIZES, axis=-1)  # type: ignore[no-any-return]
 
 
+def link_probabilities(links: Scores) -> tuple[Scores, Scores]:
+    """For each kind of link and each pair of words: that the link holds, and that it is the word's best."""
+    raised = np.exp(np.minimum(links, 60))
+    return raised / (1 + raised), raised / raised.sum(axis=-1, keepdims=True)
+
+
 class _Reading:
     """The scores of one window."""
 
     def __init__(self, text: str, window: Window, scores: Scores, links: Scores, decoding: Decoding) -> None:
-        self.text, self.window, self.links, self.decoding = text, window, links, decoding
+        self.text, self.window, self.decoding = text, window, decoding
+        self.holds, self.choices = link_probabilities(links)
         self.words = probabilities(scores)
 
     def reach(self, word: int, kind: Literal["opinion", "noun"]) -> _Words:
@@ -78,12 +89,11 @@ class _Reading:
     def linked(self, kind: int, source: _Words, weights: Scores, none_weight: float = 1) -> list[tuple[_Words, float]]:
         """The nouns that `source` points at, best first and each with its probability."""
         start, end = source
-        rows = np.exp(np.minimum(self.links[kind, start:end], 60))
-        choice = weights @ (rows / rows.sum(axis=1, keepdims=True))
+        choice = weights @ self.choices[kind, start:end]
         none = float(choice[start:end].sum())
         if none * none_weight > 0.5:
             return []
-        each = weights @ (rows / (1 + rows))
+        each = weights @ self.holds[kind, start:end]
         choice[start:end] = each[start:end] = 0
         found: list[tuple[_Words, float]] = []
         word = int(choice.argmax())
@@ -110,7 +120,7 @@ class _Reading:
             chain.append(owners[0][0])
         return tuple(self.span(words) for words in chain[1:])
 
-    def opinions(self, words: _Words, sure: float) -> Iterator[tuple[Opinion, Scores]]:
+    def opinions(self, words: _Words, sure: float) -> Iterator[Decoded]:
         start, end = words
         weights = self.words[start:end, _OPINION] / self.words[start:end, _OPINION].sum()
         fields = weights @ self.words[start:end]
@@ -119,15 +129,15 @@ class _Reading:
         aspects: Sequence[tuple[_Words | None, float]] = sorted(
             self.linked(ASPECT, words, weights, self.decoding.implicit_weight)
         )
-        for aspect, linked in aspects or [(None, self.implicit(words, weights))]:
-            evidence = np.log(np.clip([sure, 1 - sure, polarity.max(), linked], 1e-4, 1))
-            logit = evidence @ self.decoding.calibration[:-1] + self.decoding.calibration[-1]
+        for aspect, linked in aspects or [(None, (weights @ self.choices[ASPECT, start:end, start:end]).sum())]:
+            evidence = [math.log(max(value, 1e-4)) for value in (sure, 1 - sure, polarity.max(), linked, end - start)]
+            logit = sum(map(operator.mul, (*evidence, 1), self.decoding.calibration))
             opinion = Opinion(
                 aspect=aspect and self.span(aspect),
                 opinion=self.span(words),
                 polarity=POLARITIES[polarity.argmax()],
                 strength=round(float(fields[_STRENGTH]), 3),
-                confidence=round(float(1 / (1 + np.exp(-logit))), 3),
+                confidence=round(1 / (1 + math.exp(-logit)), 3),
                 negated=bool(fields[_NEGATED] > 0.5),
                 aspect_of=self.chain(aspect, product) if aspect else (),
                 property=PROPERTIES[fields[HEADS["property"]].argmax()],
@@ -137,15 +147,9 @@ class _Reading:
             )
             yield opinion, evidence
 
-    def implicit(self, words: _Words, weights: Scores) -> float:
-        rows = np.exp(np.minimum(self.links[ASPECT, slice(*words)], 60))
-        return float(weights @ (rows[:, slice(*words)].sum(axis=1) / rows.sum(axis=1)))
 
-
-def decode(
-    text: str, window: Window, scores: Scores, links: Scores, decoding: Decoding
-) -> list[tuple[Opinion, Scores]]:
-    """The window's opinions in text order, each with the evidence that its confidence was computed from."""
+def decode(text: str, window: Window, scores: Scores, links: Scores, decoding: Decoding) -> list[Decoded]:
+    """The window's opinions in text order."""
     if scores[window.context :, _OPINION].max() <= np.log(
         decoding.opinion_threshold / (1 - decoding.opinion_threshold)
     ):
