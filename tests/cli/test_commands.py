@@ -79,9 +79,13 @@ def test_a_stopped_run_resumes_to_the_same_summary(cli, command, many, tmp_path)
     def chunks():
         return {file: file.stat().st_mtime_ns for file in run.glob("chunks/*/*.parquet")}
 
+    def heed_ctrl_c():  # A shell starts background jobs with SIGINT ignored.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
     for stop in (signal.SIGKILL, signal.SIGINT):
         before = chunks()
-        with subprocess.Popen(command("mine", many, "-o", run, "--threads", 1), stderr=subprocess.PIPE) as process:
+        arguments = command("mine", many, "-o", run, "--threads", 1)
+        with subprocess.Popen(arguments, stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process:
             while chunks() == before and process.poll() is None:
                 time.sleep(0.01)
             process.send_signal(stop)

@@ -22,7 +22,7 @@ def _column(help: str) -> Any:
 _OPTIONS = {
     "taxonomy": _option(Path, "Analysis", "Place opinions in this taxonomy.", metavar="FILE"),
     "domain": _option(Path, "Analysis", "Use this domain folder's taxonomy and overrides.", metavar="DIR"),
-    "min_confidence": _option(float, "Analysis", "Drop opinions less sure than this. Default: 0.25.", metavar="NUMBER"),
+    "min_confidence": _option(float, "Analysis", "Drop opinions less sure than this. Default: 0.4.", metavar="NUMBER"),
     "engine": _option(str, "Analysis", "The extraction engine: neural.", metavar="NAME"),
     "language": _option(str, "Analysis", "Take every review to be in this language: en.", metavar="CODE"),
     "threads": _option(int, "Analysis", "Cores to use. Default: all, up to 8.", metavar="N"),

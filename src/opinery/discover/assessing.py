@@ -32,24 +32,21 @@ _KNOWN = THEME_OF.keys() | {term(word) for theme in THEMES.values() for word in 
 _LEAST_SEEDS = 10
 _SELDOM_JUDGED = 0.04
 _MOSTLY = 0.45
+_BARE = 0.06
 
 
-def _is_name(candidate: Candidate, candidates: Candidates) -> bool:
-    """A brand or a person: judged as a whole, or written with a capital and no article."""
-    opinions = candidate.opinions
+def _is_name(candidate: Candidate, uses: Counter[str]) -> bool:
+    """A brand or a person: judged as a whole, or written without an article and often with a capital."""
     overall = candidate.share(lambda opinion: opinion.property == "overall")
-    inside = [o.aspect.text.istitle() for o in opinions if o.aspect and o.opinion and o.opinion.start < o.aspect.start]
+    if uses["definite"] > _BARE * uses["all"]:
+        return overall > _MOSTLY and uses["definite"] < _MOSTLY * uses["all"]
+    capital = candidate.share(lambda opinion: bool(opinion.aspect and opinion.aspect.text.istitle()))
     eaten = candidate.share(lambda opinion: opinion.property == "taste") > 0.25
-    capital = len(inside) >= 5 and sum(inside) > _MOSTLY * len(inside) and not eaten
-    bare = candidates.determiners[True, candidate.term.split()[0]] < len(opinions) / 5
-    coined = len(opinions) >= 10 and " " not in candidate.term and not wordnet.noun(candidate.term) and not eaten
-    coined = coined and not candidate.spelling.endswith("s")
-    return (bare and (capital or coined or overall > _MOSTLY / 2)) or (
-        overall > _MOSTLY and not candidates.is_part(candidate.term)
-    )
+    coined = " " not in candidate.term and not wordnet.noun(candidate.term) and capital > _MOSTLY
+    return len(candidate.opinions) >= 10 and not eaten and (coined or overall > _MOSTLY / 3)
 
 
-def _is_junk(candidate: Candidate, candidates: Candidates) -> bool:
+def _is_junk(candidate: Candidate, uses: Counter[str]) -> bool:
     """People, body parts, times and names get talked about, but are no features."""
     if candidate.term in _KNOWN:
         return False
@@ -57,7 +54,7 @@ def _is_junk(candidate: Candidate, candidates: Candidates) -> bool:
     wordless = len(candidate.term) < 2 or not any(map(str.isalpha, candidate.term)) or candidate.term in FUNCTION_WORDS
     unfit = bool(senses) and senses[0].kind in ("body", "time") and not any(sense.kind == "food" for sense in senses)
     person = bool(senses) and all(sense.kind == "person" for sense in senses)
-    return candidate.term.split()[-1] in _JUNK or wordless or unfit or person or _is_name(candidate, candidates)
+    return candidate.term.split()[-1] in _JUNK or wordless or unfit or person or _is_name(candidate, uses)
 
 
 def _contexts(texts: Sequence[str], phrases: set[str]) -> dict[str, Counter[str]]:
@@ -91,8 +88,8 @@ def _naive_bayes(evidence: np.ndarray, features: np.ndarray, others: np.ndarray)
 
 def assess(candidates: Candidates) -> list[Candidate]:
     """The candidates that are features, commonest first."""
-    sane = {key: candidate for key, candidate in candidates.features.items() if not _is_junk(candidate, candidates)}
-    counts = _contexts(candidates.texts, set(sane))
+    counts = _contexts(candidates.texts, set(candidates.features))
+    sane = {key: candidate for key, candidate in candidates.features.items() if not _is_junk(candidate, counts[key])}
     total = sum(found["all"] for phrase, found in counts.items() if " " not in phrase)
     nouns = [word for word, found in counts.items() if found["all"] >= 10 and wordnet.noun(word)]
     terms = sorted({*sane, *nouns})

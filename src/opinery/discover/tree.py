@@ -32,6 +32,11 @@ _HAS_PARTS = frozenset(
 )
 
 
+def _kinds(group: Group) -> list[str]:
+    """What kind of thing the group is, in each sense of its commonest noun."""
+    return [sense.kind for lead in group.terms[:1] for sense in wordnet.noun(lead.split()[-1])]
+
+
 class _Parents:
     """Proposes parents for a group, best first."""
 
@@ -56,8 +61,8 @@ class _Parents:
         properties = group.properties
         del properties["quality"]
         about, count = next(iter(properties.most_common(1)), (None, 0))
-        for sense in wordnet.noun(lead.split()[-1])[: 3 if about in ("taste", "service") else 1]:
-            yield from map(self._named.get, _KINDS.get(sense.kind, ()))
+        for kind in _kinds(group)[: 3 if about in ("taste", "service") else 1]:
+            yield from map(self._named.get, _KINDS.get(kind, ()))
         yield from self._owners(group)
         if about in _HAS_PARTS and count >= _DOMINANT * properties.total() and about not in ("service", "price"):
             yield self._themes.get(about)
@@ -79,7 +84,7 @@ class _Parents:
 def _is_feature(group: Group, size: int) -> bool:
     named = len(group.reviews - group.implied)
     least = 1 if size < 30 else 2
-    share = _LEAST_IMPLIED_SHARE * (4 if group.about in _VAGUE else 1)
+    share = _LEAST_IMPLIED_SHARE * (2.5 if group.about in _VAGUE else 1)
     return named >= max(least, _LEAST_SHARE * size, min(size / 40, 8)) or len(group.reviews) >= max(
         least + 1, share * size, min(size / 25, 12)
     )
@@ -114,7 +119,8 @@ def grow(candidates: Candidates, groups: Sequence[Group], embed: Embedder, keep_
         proposals = (parent for parent in parents.of(group) if parent and group not in ancestors(parent))
         parent = next((found for found in proposals if len(ancestors(found)) + _height(group) <= _DEPTH), None)
         room = keep_all or (len(kept) < _MOST_FEATURES and not (parent and len(parent.children) >= _MOST_CHILDREN))
-        if group in eligible and (room or group.children):
+        is_staff = parent and "staff" in parent.terms and _kinds(group)[:1] == ["worker"]
+        if group in eligible and (group.children or (room and (keep_all or not is_staff))):
             kept.append(group)
             above[group] = parent
             if parent:

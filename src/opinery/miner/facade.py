@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from opinery.miner.results import Results
 
 ENGINES = ("neural",)
-MIN_CONFIDENCE = 0.25  # On dev labels, F1 rises up to here, and above it real opinions start to go.
+MIN_CONFIDENCE = 0.4  # On dev labels, precision rises up to here at no cost in F1.
 Sources = Source | list[Source] | tuple[Source, ...]
 
 

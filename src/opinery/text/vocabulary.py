@@ -32,4 +32,5 @@ def vector(word: str) -> NDArray[np.float32]:
     """A unit vector; all zeros for an unknown word."""
     row = rows().get(word)
     values = _column("vectors")[row or 0].astype(np.float32)
-    return values * np.float32(0 if row is None else 1 / np.linalg.norm(values))
+    values *= 0 if row is None else 1 / np.linalg.norm(values)
+    return values
