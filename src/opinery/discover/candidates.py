@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 
 from opinery.domain import wordnet
 from opinery.domain.properties import MEASURES, PRODUCT_NOUNS, THEMES
@@ -44,6 +45,7 @@ class Candidate:
         self.spellings[" ".join(spelling)] += 1
 
 
+@lru_cache(50_000)
 def _noun_words(text: str) -> list[str]:
     found = [word for word in words(text) if not word[-1].isdigit()]
     while found and found[0] in FUNCTION_WORDS:
@@ -66,7 +68,8 @@ class Candidates:
         )
         self.products = _products(reviews, self.is_part)
         self._product_terms = {product.term for product in self.products} | PRODUCT_NOUNS
-        nouns = [self.core(opinion.aspect.text) if opinion.aspect else [] for _, opinion in opinions]
+        core = cache(self.core)
+        nouns = [core(opinion.aspect.text) if opinion.aspect else [] for _, opinion in opinions]
         self._counts = Counter(
             key for _, key in {(n, _key(noun)) for (n, _), noun in zip(opinions, nouns, strict=True)}
         )

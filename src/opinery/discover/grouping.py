@@ -95,13 +95,18 @@ def group(candidates: Candidates, accepted: Sequence[Candidate], embed: Embedder
     def synonym(number: int) -> Group | None:
         candidate = accepted[number]
         scores = []
-        for leader in leaders:
+        near = [
+            one
+            for one in leaders
+            if similarity[number, one] + _KINSHIP >= _SYNONYM or _is_slip(candidate, accepted[one])
+        ]
+        for leader in near:
             alike = _cosine(profiles[number], profiles[leader]) >= _SAME_PROPERTIES
             shared = _are_kin(candidate.term, accepted[leader].term)
             narrower = candidate.term in relatives and by_term[accepted[leader].term].about
             score = 1 if _is_slip(candidate, accepted[leader]) else similarity[number, leader] + _KINSHIP * shared
             scores.append(score if alike and not narrower else 0)
-        return by_term[accepted[leaders[np.argmax(scores)]].term] if max(scores, default=0) >= _SYNONYM else None
+        return by_term[accepted[near[np.argmax(scores)]].term] if max(scores, default=0) >= _SYNONYM else None
 
     for number, candidate in enumerate(accepted):
         joined = candidate.term.replace(" ", "")  # "Ear bud" is "earbud".
