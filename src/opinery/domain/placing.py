@@ -20,7 +20,7 @@ from opinery.text.vectors import Embedder
 _ROOT = 0
 _VAGUE = (None, "quality")
 _JUST_WORKS = frozenset({"work", "job"})  # "Works great" is a verdict on the whole.
-_RESEMBLES = 0.55
+_RESEMBLES = 0.48
 _IMPLIES = 0.55
 _PROPERTY_SUPPORT = 0.2
 _OPINION_SUPPORT = 0.1

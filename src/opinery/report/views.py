@@ -40,14 +40,22 @@ class Node:
     children: list[Node] = field(default_factory=list)
     unmentioned: list[str] = field(default_factory=list)
 
+    @property
+    def name(self) -> str:
+        return str(self.row["feature"].rpartition(PATH_SEPARATOR)[2])
+
     def walk(self) -> Iterator[Node]:
         yield self
         for child in self.children:
             yield from child.walk()
 
     def reasons(self, polarity: str) -> list[Row]:
-        """The commonest themes in the whole branch that say more than "good" or "bad"."""
-        themes = (theme for node in self.walk() for theme in node.themes)
+        """The commonest themes in the whole branch that say more than "good" or "bad", with their sub-feature's name."""
+        themes = (
+            theme if node is self or theme["aspect"] else theme | {"aspect": node.name}
+            for node in self.walk()
+            for theme in node.themes
+        )
         telling = (theme for theme in themes if theme["polarity"] == polarity and not theme["plain"])
         return sorted(telling, key=lambda theme: -theme["reviews"])
 
