@@ -1,6 +1,6 @@
 """Measures the predicted rating against tf-idf baselines, out of fold, in mean absolute error.
 
-Usage: python benchmarks/rating.py RUN...
+Usage: python -m benchmarks.rating RUN...
 """
 
 import sys

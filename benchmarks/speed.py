@@ -6,10 +6,11 @@ Every figure is of a whole `opinery` process, start-up included. Run it on an id
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,8 +18,13 @@ from benchmarks.common import Row, print_table
 from opinery.io.labels import tbod
 
 
-def run(*arguments: object) -> tuple[float, float]:
-    """Seconds, and peak memory in MB."""
+def run(*arguments: object, before: Callable[[], None] = lambda: None) -> tuple[float, float]:
+    """Seconds and peak memory in MB, of the faster of two runs."""
+    return min(_run_once(arguments, before) for _ in range(2))
+
+
+def _run_once(arguments: Sequence[object], before: Callable[[], None]) -> tuple[float, float]:
+    before()
     start = time.perf_counter()
     command = [sys.executable, "-m", "opinery", *map(str, arguments)]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -42,11 +48,12 @@ def rows(data: Path, scratch: Path) -> Iterator[Row]:
     yield timed("`extract`, one review", "extract", scratch / "one.txt")
     yield timed("`--help`", "--help")
     earphones, found = data / "reviews/earphones.csv", scratch / "found"
-    yield timed("`mine earphones.csv`", "mine", earphones, "-o", found)
-    yield timed(
-        "The same, taxonomy given", "mine", earphones, "-o", scratch / "given", "--taxonomy", found / "taxonomy.yaml"
-    )
-    yield timed("`report` on that run", "report", found)
+    mined, memory = run("mine", earphones, "-o", found, before=lambda: shutil.rmtree(found, ignore_errors=True))
+    yield "`mine earphones.csv`", f"{mined:.1f} s, {memory:.0f} MB"
+    reported, memory = run("report", found)
+    yield "`report` on that run", f"{reported:.1f} s, {memory:.0f} MB"
+    discovery = run("report", found, before=(found / "taxonomy.yaml").unlink)[0] - reported
+    yield "What discovery adds to `mine`", f"{discovery:.1f} s, or {discovery / (mined - discovery):.0%}"
 
 
 def main() -> None:

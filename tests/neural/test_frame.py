@@ -101,3 +101,8 @@ def test_every_text_has_a_line_and_every_span_is_exact(texts):
             assert all(span.text and analysis.text[span.start : span.end] == span.text for span in spans)
             assert 0 <= o.confidence <= 1
             assert 0 <= o.strength <= 1
+
+
+def test_a_span_stops_at_the_end_of_an_unpunctuated_line():
+    (found,) = [o for o in opinions("👎🏻👎🏻\n\nIt doesn't work properly") if "work" in o.opinion.text]
+    assert "\n" not in found.opinion.text

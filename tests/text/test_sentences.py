@@ -43,6 +43,10 @@ def test_forms_are_tidy_and_offsets_are_the_originals():
     ]
 
 
+def test_glued_words_come_apart():
+    assert [word.form for word in split("bass is goodBattery on iPhone")[0]][2:] == ["good", "Battery", "on", "iPhone"]
+
+
 @given(texts)
 def test_words_are_in_order_and_inside_the_text(text):
     words = [word for sentence in split(text) for word in sentence]

@@ -63,7 +63,9 @@ class _Reading:
     def reach(self, word: int, kind: Literal["opinion", "noun"]) -> _Words:
         row = self.words[word]
         left, right = int(row[HEADS[f"{kind}_left"]].argmax()), int(row[HEADS[f"{kind}_right"]].argmax())
-        return max(word - left, 0), min(word + right + 1, len(self.words))
+        start, end = max(word - left, 0), min(word + right + 1, len(self.words))
+        line_ends = [i for i in range(start, end) if i != word and not self.span((i, i + 1)).text]
+        return max([start, *(i + 1 for i in line_ends if i < word)]), min([end, *(i for i in line_ends if i > word)])
 
     def span(self, words: _Words) -> Span:
         return Span.of(self.text, self.window.words[words[0]].start, self.window.words[words[1] - 1].end)
@@ -104,7 +106,7 @@ class _Reading:
             if not found and max(mass, float(each[word])) < none * none_weight:
                 break
             shared = any(left < other[1] and other[0] < right for other, _ in found)
-            if not shared and self.span((left, right)).text:
+            if not shared and self.span((word, word + 1)).text:
                 found.append(((left, right), max(mass, float(each[word]))))
             choice[left:right] = each[left:right] = 0
             word = int(each.argmax())

@@ -13,7 +13,8 @@ _MARKS = "\u0300-\u036f\u00ad"
 _WORD = re.compile(
     r"https?://\S+"
     r"|\d+(?:[.,]\d+)+"
-    rf"|[^\W_](?:[^\W_]|[{_MARKS}]|['’`´](?![sS]\b)(?=[^\W\d_]))*"
+    # A capital inside a word starts another: exports glue lines together, as in "goodBattery".
+    rf"|[^\W_](?:(?!(?<=[a-z]{{3}})[A-Z][a-z]{{2}})[^\W_]|[{_MARKS}]|['’`´](?![sS]\b)(?=[^\W\d_]))*"
     r"|['’`´][sS]\b"
     # A run of one symbol is one word. Joiners, variation selectors and skin tones are not words.
     r"|([^\s\x00-\x1f\u200b-\u200f\ufe0f\ufeff\U0001f3fb-\U0001f3ff])\1*"
