@@ -1,4 +1,4 @@
-"""The shipped weights fill the whole frame. These sentences are in no training set."""
+"""The shipped weights fill the whole frame."""
 
 import pytest
 from hypothesis import given

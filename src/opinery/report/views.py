@@ -50,7 +50,7 @@ class Node:
             yield from child.walk()
 
     def reasons(self, polarity: str) -> list[Row]:
-        """The commonest themes in the whole branch that say more than "good" or "bad", with their sub-feature's name."""
+        """The commonest themes in the branch that say more than "good" or "bad", each with its sub-feature."""
         themes = (
             theme if node is self or theme["aspect"] else theme | {"aspect": node.name}
             for node in self.walk()
