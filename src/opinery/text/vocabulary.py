@@ -31,6 +31,6 @@ def zipf(word: str) -> float:
 def vector(word: str) -> NDArray[np.float32]:
     """A unit vector; all zeros for an unknown word."""
     row = rows().get(word)
-    values = _column("vectors")[row or 0].astype(np.float32)
+    values: NDArray[np.float32] = _column("vectors")[row or 0].astype(np.float32)
     values *= 0 if row is None else 1 / np.linalg.norm(values)
     return values
