@@ -107,6 +107,6 @@ def assess(candidates: Candidates) -> list[Candidate]:
     others = (evidence[:, 0] < _SELDOM_JUDGED) & np.isin(terms, nouns) & ~features
     if min(features.sum(), others.sum()) < _LEAST_SEEDS:  # Too little text to learn from.
         return list(sane.values())
-    passed = _naive_bayes(evidence, features, others) & (evidence[:, 0] >= _SELDOM_JUDGED)
+    passed = (features | _naive_bayes(evidence, features, others)) & (evidence[:, 0] >= _SELDOM_JUDGED)
     kept = _KNOWN | {phrase for phrase, is_feature in zip(terms, passed, strict=True) if is_feature}
     return [candidate for key, candidate in sane.items() if key in kept]
