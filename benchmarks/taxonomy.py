@@ -19,7 +19,7 @@ from opinery.domain.placing import Placer
 from opinery.domain.resources import Domain
 from opinery.domain.taxonomy import Taxonomy
 from opinery.io.labels import tbod
-from opinery.records import PATH_SEPARATOR, Analysis, Opinion
+from opinery.records import Analysis, Opinion, leaf
 from opinery.text.vectors import embed
 from recipes import sources
 
@@ -31,7 +31,7 @@ def placed(reviews: Sequence[Analysis], taxonomy: Taxonomy) -> list[Pair]:
     for review, found in zip(reviews, opinery.extract([review.text for review in reviews], language="en"), strict=True):
         for side, opinions in enumerate((map(placer, found.opinions), review.opinions)):
             for opinion in opinions:
-                name = opinion.feature and opinion.feature.rpartition(PATH_SEPARATOR)[2]
+                name = opinion.feature and leaf(opinion.feature)
                 line = review.text.count("\n", 0, (opinion.opinion or opinion.aspect).start)
                 sentences[review.id, line][side].append(replace(opinion, feature=name))
     return list(sentences.values())

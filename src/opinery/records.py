@@ -19,6 +19,11 @@ PROPERTIES = (
 )  # fmt: skip
 
 
+def leaf(path: str) -> str:
+    """A feature's own name: the last step of its path."""
+    return path.rpartition(PATH_SEPARATOR)[2]
+
+
 @dataclass(frozen=True, slots=True)
 class Review:
     """One row of the user's table. `rating` is on the file's own scale; `extra` holds the row's other cells."""

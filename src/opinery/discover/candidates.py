@@ -71,15 +71,15 @@ class Candidates:
         core = cache(self.core)
         nouns = [core(opinion.aspect.text) if opinion.aspect else [] for _, opinion in opinions]
         self._counts = Counter(
-            key for _, key in {(n, _key(noun)) for (n, _), noun in zip(opinions, nouns, strict=True)}
+            key for _, key in {(n, term_of(noun)) for (n, _), noun in zip(opinions, nouns, strict=True)}
         )
         features: dict[str, Candidate] = {}
         for (review, opinion), noun in zip(opinions, nouns, strict=True):
             part = self._common_part(noun)
-            if part and opinion.aspect and (opinion.aspect != opinion.subject_span or self.is_part(_key(part))):
+            if part and opinion.aspect and (opinion.aspect != opinion.subject_span or self.is_part(term_of(part))):
                 written = _noun_words(opinion.aspect.text)
                 spelling = written if written[:-1] == part and lemma(written[-1]) in MEASURES else part
-                features.setdefault(_key(part), Candidate(_key(part))).add(review, opinion, spelling)
+                features.setdefault(term_of(part), Candidate(term_of(part))).add(review, opinion, spelling)
             else:
                 self.unnamed.append((review, opinion))
         self.features = dict(sorted(features.items(), key=lambda item: (-len(item[1].reviews), item[0])))
@@ -100,7 +100,7 @@ class Candidates:
     def core(self, aspect: str) -> list[str]:
         """The words that name a feature: "battery" of "the phone battery level", and none of "android phone"."""
         found = _noun_words(aspect)
-        if _key(found) in THEME_OF:
+        if term_of(found) in THEME_OF:
             return found
         if found and not (self._product_terms - MEASURES).isdisjoint(map(lemma, (found[-1], "".join(found[-2:])))):
             return []
@@ -114,10 +114,12 @@ class Candidates:
         least = max(3, _LEAST_SHARE * self.size)
         ends = [noun[-size:] for size in range(min(len(noun), _LONGEST), 0, -1)]
         parts = [*ends, noun[:2], noun[:1]]
-        return next((part for part in parts if self._counts[_key(part)] >= least or _key(part) in THEME_OF), noun[-2:])
+        return next(
+            (part for part in parts if self._counts[term_of(part)] >= least or term_of(part) in THEME_OF), noun[-2:]
+        )
 
 
-def _key(noun: Sequence[str]) -> str:
+def term_of(noun: Sequence[str]) -> str:
     return " ".join(map(lemma, noun))
 
 
@@ -127,7 +129,7 @@ def _products(reviews: Sequence[Analysis], is_part: Callable[[str], bool]) -> li
     for number, review in enumerate(reviews):
         for opinion in review.opinions:
             if opinion.aspect and (noun := _noun_words(opinion.aspect.text)):
-                nouns.setdefault(_key(noun), Candidate(_key(noun))).add(number, opinion, noun)
+                nouns.setdefault(term_of(noun), Candidate(term_of(noun))).add(number, opinion, noun)
 
     def is_product(noun: Candidate) -> bool:
         whole = noun.share(lambda opinion: opinion.aspect == opinion.subject_span)

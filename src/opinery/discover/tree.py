@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from opinery.discover.candidates import Candidates
+from opinery.discover.candidates import Candidates, term_of
 from opinery.discover.grouping import Group
 from opinery.domain import wordnet
 from opinery.domain.properties import MEASURES, THEMES
 from opinery.domain.taxonomy import Feature, Taxonomy
-from opinery.text.terms import lemma, term
+from opinery.text.terms import term
 from opinery.text.vectors import Embedder
 
 _MOST_FEATURES = 30
@@ -27,9 +27,7 @@ _WIDER = {"fit": "comfort", "reliability": "durability", "noise": "sound", "weig
     ("taste", "texture", "quantity", "temperature", "smell"), "food"
 )
 # A cable that breaks is no part of durability, but what is judged on its sound is part of the sound.
-_HAS_PARTS = frozenset(
-    {"sound", "picture", "battery", "connectivity", "service", "delivery", "taste", "atmosphere", "location", "price"}
-)
+_HAS_PARTS = frozenset({"sound", "picture", "battery", "connectivity", "delivery", "taste", "atmosphere", "location"})
 
 
 def _kinds(group: Group) -> list[str]:
@@ -64,7 +62,7 @@ class _Parents:
         for kind in _kinds(group)[: 3 if about in ("taste", "service") else 1]:
             yield from map(self._named.get, _KINDS.get(kind, ()))
         yield from self._owners(group)
-        if about in _HAS_PARTS and count >= _DOMINANT * properties.total() and about not in ("service", "price"):
+        if about in _HAS_PARTS and count >= _DOMINANT * properties.total():
             yield self._themes.get(about)
         similarity = self._vectors @ self._embed([lead])[0]
         for number in (-similarity).argsort(kind="stable"):
@@ -76,7 +74,7 @@ class _Parents:
         """From links ("the colours of the picture") and from compounds ("boarding pass")."""
         opinions = [opinion for member in group.members for opinion in member.opinions]
         nouns = (self._candidates.core(opinion.aspect_of[0].text) for opinion in opinions if opinion.aspect_of)
-        owners = Counter(self._named.get(" ".join(map(lemma, noun))) for noun in nouns)
+        owners = Counter(self._named.get(term_of(noun)) for noun in nouns)
         yield from (owner for owner, count in owners.most_common() if count >= max(2, _OWNED * len(opinions)))
         yield self._named.get(group.terms[0].split()[0])
 
@@ -85,9 +83,9 @@ def _is_feature(group: Group, size: int) -> bool:
     named = len(group.reviews - group.implied)
     least = 1 if size < 30 else 2
     share = _LEAST_IMPLIED_SHARE * (2.5 if group.about in _VAGUE else 1)
-    return named >= max(least, _LEAST_SHARE * size, min(size / 40, 8)) or len(group.reviews) >= max(
-        least + 1, share * size, min(size / 25, 12)
-    )
+    enough_named = max(least, _LEAST_SHARE * size, min(size / 40, 8))
+    enough_in_all = max(least + 1, share * size, min(size / 25, 12))
+    return named >= enough_named or len(group.reviews) >= enough_in_all
 
 
 def _height(group: Group) -> int:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from opinery.records import PATH_SEPARATOR
+from opinery.records import leaf
 from opinery.summary.stats import ENOUGH
 from opinery.summary.themes import STRONG
 from opinery.text.markup import plain
@@ -73,7 +73,7 @@ def environment() -> Environment:
         "stars": "{:g}".format,
         "tidy": lambda text: _BLANK_LINES.sub("\n", text),
         "plain": lambda text: plain(text)[0].strip(),
-        "leaf": lambda path: short(path.rsplit(PATH_SEPARATOR, 1)[-1]),
+        "leaf": lambda path: short(leaf(path)),
         "sentence": lambda text: text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text,
     }
     jinja.globals |= {"enough": ENOUGH, "strong": STRONG}

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from opinery import summary
-from opinery.records import PATH_SEPARATOR
+from opinery.records import PATH_SEPARATOR, leaf
 from opinery.report import charts
 from opinery.summary import Tally
 
@@ -40,10 +40,6 @@ class Node:
     children: list[Node] = field(default_factory=list)
     unmentioned: list[str] = field(default_factory=list)
 
-    @property
-    def name(self) -> str:
-        return str(self.row["feature"].rpartition(PATH_SEPARATOR)[2])
-
     def walk(self) -> Iterator[Node]:
         yield self
         for child in self.children:
@@ -52,7 +48,7 @@ class Node:
     def reasons(self, polarity: str) -> list[Row]:
         """The commonest themes in the branch that say more than "good" or "bad", each with its sub-feature."""
         themes = (
-            theme if node is self or theme["aspect"] else theme | {"aspect": node.name}
+            theme if node is self or theme["aspect"] else theme | {"aspect": leaf(node.row["feature"])}
             for node in self.walk()
             for theme in node.themes
         )
