@@ -14,11 +14,11 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from opinery.learn.examples import Example, from_labels, from_teacher
-from opinery.learn.export import export, save_decoding
-from opinery.learn.network import Network
-from opinery.learn.training import predict, train
-from opinery.learn.tuning import tune
+from opinery.learn.neural.examples import Example, from_labels, from_teacher
+from opinery.learn.neural.export import export, save_decoding
+from opinery.learn.neural.network import Network
+from opinery.learn.neural.training import predict, train
+from opinery.learn.neural.tuning import tune
 from opinery.neural.engine import NeuralEngine
 from opinery.neural.heads import HEADS
 from opinery.neural.windows import windows

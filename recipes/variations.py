@@ -9,7 +9,7 @@ from string import ascii_lowercase
 import numpy as np
 
 from opinery.domain import wordnet
-from opinery.learn.examples import Example
+from opinery.learn.neural.examples import Example
 from opinery.neural.heads import HEADS
 from opinery.text import vocabulary
 from opinery.text.terms import FUNCTION_WORDS, lemma

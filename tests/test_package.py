@@ -5,7 +5,8 @@ from pathlib import Path
 
 import opinery
 
-LAYERS = "errors records < text scoring < domain < io < neural summary < discover < learn report < miner < cli"
+LAYERS = """errors records < text < scoring < domain < io < neural summary < discover < syntax < learn report
+    < cluster < miner < web < cli"""
 LEVEL = {name: level for level, names in enumerate(LAYERS.split("<")) for name in names.split()}
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Polarity = Literal["positive", "negative", "neutral"]
 POLARITIES: tuple[Polarity, ...] = ("positive", "negative", "neutral")
@@ -57,9 +57,17 @@ class Span:
         return {"text": self.text, "start": self.start, "end": self.end}
 
 
+class Reason(NamedTuple):
+    """One step behind an opinion. `source` is a file and line of the domain, or the name of a rule."""
+
+    stage: str
+    source: str
+    detail: str
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Opinion:
-    """One verdict on one aspect. Only a label may lack its `opinion` span or its `strength`."""
+    """One verdict on one aspect. A label may lack its `opinion` span, and so may what a model learns from such."""
 
     aspect: Span | None = None
     opinion: Span | None = None
@@ -73,6 +81,7 @@ class Opinion:
     holder: Literal["writer", "other"] = "writer"
     subject: Literal["this", "other"] = "this"
     subject_span: Span | None = None
+    because: tuple[Reason, ...] = field(default=(), compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -88,16 +97,16 @@ class Opinion:
             "holder": self.holder,
             "subject": self.subject,
             "subject_span": self.subject_span and self.subject_span.to_dict(),
-        }
+        } | ({"because": [reason._asdict() for reason in self.because]} if self.because else {})
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Opinion:
-        """The reverse of `to_dict`. Missing fields take their defaults."""
+        """The reverse of `to_dict`, but for the reasons. Missing fields take their defaults."""
         given = {name: fields[name] for name in cls.__dataclass_fields__ if fields.get(name) is not None}
         for name in given.keys() & {"aspect", "opinion", "subject_span"}:
             given[name] = Span(**given[name])
         given["aspect_of"] = tuple(Span(**span) for span in given.get("aspect_of", ()))
-        return cls(**given)
+        return cls(**given | {"because": ()})
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,10 +9,10 @@ from tokenizers import Tokenizer
 from transformers import BertConfig, BertModel
 
 from opinery import Analysis, Opinion, Span
-from opinery.learn.examples import from_labels, from_teacher
-from opinery.learn.export import export
-from opinery.learn.network import Network
-from opinery.learn.training import predict, train
+from opinery.learn.neural.examples import from_labels, from_teacher
+from opinery.learn.neural.export import export
+from opinery.learn.neural.network import Network
+from opinery.learn.neural.training import predict, train
 from opinery.neural.engine import SHIPPED, NeuralEngine
 from opinery.neural.heads import ASPECT
 from opinery.neural.tokens import WordTokenizer

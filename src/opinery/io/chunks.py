@@ -35,7 +35,8 @@ OPINION_COLUMNS = pa.schema(
     ]
 )
 # `number` orders a review's opinions. A review without any has one row, where it is null.
-_CHUNK = pa.schema([("key", pa.int64()), ("number", pa.int32()), *OPINION_COLUMNS])
+# `feature` is the engine's own choice, which most engines leave to placing.
+_CHUNK = pa.schema([("key", pa.int64()), ("number", pa.int32()), ("feature", pa.string()), *OPINION_COLUMNS])
 
 
 def key(text: str, language: str | None) -> int:
@@ -45,7 +46,7 @@ def key(text: str, language: str | None) -> int:
 
 
 def _row(opinion: Opinion) -> dict[str, Any]:
-    row = {name: getattr(opinion, name, None) for name in OPINION_COLUMNS.names}
+    row = {name: getattr(opinion, name, None) for name in ("feature", *OPINION_COLUMNS.names)}
     spans = ("aspect", "aspect", opinion.aspect), ("opinion", "opinion", opinion.opinion)
     for text, prefix, span in (*spans, ("subject_text", "subject", opinion.subject_span)):
         if span:

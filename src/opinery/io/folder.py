@@ -71,8 +71,13 @@ class Folder:
 
     def commit(self) -> None:
         for file in sorted(self.staging.iterdir(), key=lambda file: (file.name == self.info_name, file.name)):
+            target = self.path / file.name
             if file.is_file():
-                publish(file, self.path / file.name)
+                publish(file, target)
+            elif not file.name.startswith("."):
+                if target.exists():
+                    target.rename(self.staging / f".replaced-{file.name}")
+                file.rename(target)
 
 
 @contextmanager

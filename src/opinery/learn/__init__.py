@@ -1,8 +1,1 @@
-"""Trains the neural engine and exports it to ONNX. Needs the extra `train`."""
-
-from importlib.util import find_spec
-
-from opinery.errors import OpineryError
-
-if not all(map(find_spec, ("torch", "transformers", "onnx"))):
-    raise OpineryError("Training needs the extra 'train'. In Opinery's folder, run: pip install \".[train]\"")
+"""Everything that starts from labels: learning a domain, scoring an engine, and checking the labels."""

@@ -9,8 +9,8 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
-from opinery.learn.examples import Example, Values
-from opinery.learn.network import Network
+from opinery.learn.neural.examples import Example, Values
+from opinery.learn.neural.network import Network
 from opinery.neural.decode import Scores
 from opinery.neural.heads import HEADS, WIDTHS
 

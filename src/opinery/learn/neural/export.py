@@ -15,7 +15,7 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from opinery.errors import OpineryError
-from opinery.learn.network import DISTANCES, Network
+from opinery.learn.neural.network import DISTANCES, Network
 from opinery.neural.decode import Decoding
 from opinery.neural.heads import LINK_DISTANCE, LINK_SIZE, LINKS
 
