@@ -1,18 +1,14 @@
 """A domain folder, and the taxonomy file. Both are plain data: loading them runs no code."""
 
-import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from opinery.domain.resources import Domain, LexiconRow, Override, ScaleRow
 from opinery.domain.taxonomy import Taxonomy
 from opinery.errors import OpineryError
 from opinery.io.folder import Folder, digest, own, read_info
-from opinery.io.reviews.delimited import find_layout, read_delimited
-from opinery.io.reviews.files import open_text
-from opinery.io.reviews.options import ReadOptions
+from opinery.io.tables import number, read_lines, read_rows, write_rows
 from opinery.records import POLARITIES, Polarity
 
 INFO, TAXONOMY, OVERRIDES, SCALES, LEXICON = (
@@ -22,7 +18,7 @@ INFO, TAXONOMY, OVERRIDES, SCALES, LEXICON = (
     "scales.csv",
     "lexicon.csv",
 )
-_LARGEST_FILE = 2 << 20
+_KEY = ("term",)
 _SIGNS: dict[str, Polarity] = {
     spelling: polarity
     for polarity, sign in zip(POLARITIES, "+-0", strict=True)
@@ -34,20 +30,8 @@ _HOW_TO_EDIT = """\
 """
 
 
-def _lines(path: Path) -> list[str]:
-    if not path.is_file():
-        raise OpineryError(f"There is no file {path}. Check its name and folder.")
-    if path.stat().st_size > _LARGEST_FILE:
-        raise OpineryError(f"{path} is over {_LARGEST_FILE >> 20} MB. Give a smaller file.")
-    try:
-        with path.open("rb") as file, open_text(file, None) as text:
-            return text.readlines()
-    except OpineryError:
-        raise OpineryError(f"{path} is not text in a known encoding. Save it as UTF-8.") from None
-
-
 def read_taxonomy(path: Path) -> Taxonomy:
-    return Taxonomy.from_yaml("".join(_lines(path)), str(path))
+    return Taxonomy.from_yaml("".join(read_lines(path)), str(path))
 
 
 def taxonomy_file(taxonomy: Taxonomy) -> bytes:
@@ -55,25 +39,8 @@ def taxonomy_file(taxonomy: Taxonomy) -> bytes:
     return (_HOW_TO_EDIT + taxonomy.to_yaml()).encode()
 
 
-def _rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    """The cells under `columns`, from a CSV file that may have been through a spreadsheet."""
-    lines = _lines(path) if path.exists() else []
-    if not any(map(str.strip, lines)):
-        return
-    grid = read_delimited(lines, find_layout(lines[:100], ReadOptions(text="term", title=columns[1], id=columns[0])))
-    names = [name.strip().lower() for name in grid.columns]
-    if "term" not in names or len({*names} & {*columns}) < 2:
-        raise OpineryError(f"{path} has no header. Make its first line: {','.join(columns)}")
-    for cells, broken in grid.rows:
-        if broken:
-            raise OpineryError(f"{path}, {broken[1]}: {broken[0]}. Give each row {len(names)} cells.")
-        row = {name: cell.strip() for name, cell in zip(names, cells, strict=False)}
-        if any(row.values()):
-            yield tuple(row.get(column, "") for column in columns)
-
-
 def _overrides(path: Path) -> Iterator[Override]:
-    for term, feature, polarity in _rows(path, Override._fields):
+    for _, (term, feature, polarity) in read_rows(path, Override._fields, required=_KEY):
         if polarity and polarity.lower() not in _SIGNS:
             raise OpineryError(
                 f"{path}: the polarity of '{term}' is '{polarity}'. Use {', '.join(POLARITIES)} or none."
@@ -83,13 +50,6 @@ def _overrides(path: Path) -> Iterator[Override]:
                 f"{path}: the row '{term},{feature},{polarity}' needs a term, and a feature or polarity."
             )
         yield Override(term, feature or None, _SIGNS.get(polarity.lower()))
-
-
-def _number(cell: str, path: Path) -> float:
-    try:
-        return float(cell.replace(",", ".") or 0)
-    except ValueError:
-        raise OpineryError(f"{path}: '{cell}' stands where a number belongs. Correct or remove its row.") from None
 
 
 def read_domain(path: Path) -> Domain:
@@ -102,12 +62,14 @@ def read_domain(path: Path) -> Domain:
         read_taxonomy(path / TAXONOMY) if (path / TAXONOMY).exists() else None,
         tuple(_overrides(path / OVERRIDES)),
         tuple(
-            ScaleRow(about, polarity, term, _number(strength, scales), int(_number(uses, scales)))
-            for about, polarity, term, strength, uses in _rows(scales, ScaleRow._fields)
+            ScaleRow(about, polarity, term, number(strength, scales, line), int(number(uses, scales, line)))
+            for line, (about, polarity, term, strength, uses) in read_rows(scales, ScaleRow._fields, required=_KEY)
         ),
         tuple(
-            LexiconRow(term, kind, _number(score, lexicon), int(_number(good, lexicon)), int(_number(bad, lexicon)))
-            for term, kind, score, good, bad in _rows(lexicon, LexiconRow._fields)
+            LexiconRow(
+                term, kind, number(score, lexicon, line), *(int(number(count, lexicon, line)) for count in counts)
+            )
+            for line, (term, kind, score, *counts) in read_rows(lexicon, LexiconRow._fields, required=_KEY)
         ),
     )
 
@@ -121,16 +83,11 @@ def own_domain(path: Path) -> Iterator[Folder]:
         yield folder
 
 
-def _write_rows(path: Path, columns: Sequence[str], rows: Sequence[NamedTuple]) -> None:
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows([columns, *rows])
-
-
 def write_domain(folder: Folder, domain: Domain) -> None:
     """Write everything but the overrides, which only the user writes."""
     if domain.taxonomy:
         (folder.staging / TAXONOMY).write_bytes(taxonomy_file(domain.taxonomy))
-    _write_rows(folder.staging / SCALES, ScaleRow._fields, domain.scales)
-    _write_rows(folder.staging / LEXICON, LexiconRow._fields, domain.lexicon)
+    write_rows(folder.staging / SCALES, ScaleRow._fields, domain.scales)
+    write_rows(folder.staging / LEXICON, LexiconRow._fields, domain.lexicon)
     folder.stage_info({"written": {file.name: digest(file.read_bytes()) for file in folder.staging.iterdir()}})
     folder.commit()
