@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
+import random
+import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations
 
-from opinery.records import Opinion, Span
+from opinery.errors import OpineryError
+from opinery.records import Analysis, Opinion, Span
+from opinery.text.sentences import split
 
 Match = Callable[[Opinion, Opinion], bool]
+# Formats that label single sentences give each an id such as "17#s3": the fourth sentence of review 17.
+SENTENCE_MARK = "#s"
+_SENTENCE_ID = re.compile(rf"(.+){SENTENCE_MARK}\d+")
+_TOKENISED_LINE_END = re.compile(r" [.!?]+\n")
 _PRONOUNS = frozenset(
     {"it", "its", "this", "that", "they", "them", "these", "those", "he", "she", "one", "this one", "which"}
 )
@@ -36,7 +46,11 @@ class Counts:
 
     @property
     def f1(self) -> float:
-        return 2 * self.right / max(self.predicted + self.gold, 1)
+        return self.f(1)
+
+    def f(self, beta: float) -> float:
+        """The F-measure. A `beta` under 1 favours precision."""
+        return (1 + beta**2) * self.right / (self.predicted + beta**2 * self.gold) if self.right else 0.0
 
 
 def named_aspect(opinion: Opinion) -> Span | None:
@@ -57,6 +71,15 @@ def same_triplet(predicted: Opinion, gold: Opinion) -> bool:
     """Overlapping opinion words and aspects, and the same polarity."""
     aspects_agree = overlap(named_aspect(predicted), named_aspect(gold))
     return aspects_agree and same_words(predicted, gold) and predicted.polarity == gold.polarity
+
+
+def exact_triplet(predicted: Opinion, gold: Opinion) -> bool:
+    """The same offsets of aspect and opinion words, and the same polarity. An absent span matches an absent one."""
+    return (predicted.aspect, predicted.opinion, predicted.polarity) == (gold.aspect, gold.opinion, gold.polarity)
+
+
+def same_quad(predicted: Opinion, gold: Opinion) -> bool:
+    return exact_triplet(predicted, gold) and same_feature(predicted, gold)
 
 
 def same_feature(predicted: Opinion, gold: Opinion) -> bool:
@@ -90,6 +113,91 @@ def count(reviews: Iterable[tuple[Sequence[Opinion], Sequence[Opinion]]], match:
     """The counts over each review's predicted and gold opinions."""
     each = (Counts(len(pairs(predicted, gold, match)), len(predicted), len(gold)) for predicted, gold in reviews)
     return sum(each, Counts())
+
+
+@lru_cache(20_000)
+def sentence_starts(text: str, language: str | None) -> tuple[int, ...]:
+    """Where each sentence after the first begins. Tokenised text with a sentence a line, as TBOD's, keeps its lines."""
+    if text.endswith("\n") and _TOKENISED_LINE_END.search(text):
+        return tuple(line.end() for line in re.finditer("\n", text[:-1]))
+    return tuple(sentence[0].start for sentence in split(text, language or "en")[1:])
+
+
+def sentence_of(opinion: Opinion, review: Analysis) -> int | None:
+    """The number of the sentence with the opinion's words, else with its aspect. None if it has neither."""
+    span = opinion.opinion or opinion.aspect
+    if _SENTENCE_ID.fullmatch(review.id):
+        return 0
+    return bisect_right(sentence_starts(review.text, review.language), span.start) if span else None
+
+
+def has_neutral(labels: Iterable[Analysis]) -> bool:
+    return any(opinion.polarity == "neutral" for review in labels for opinion in review.opinions)
+
+
+def countable(review: Analysis, neutral: bool = False) -> Analysis:
+    """The review with what recognition counts: opinions on a feature of this product, neutral ones only if asked."""
+    kept = (o for o in review.opinions if o.feature and o.subject == "this" and (neutral or o.polarity != "neutral"))
+    return replace(review, opinions=tuple(kept))
+
+
+def recognised(predicted: Analysis, gold: Analysis) -> list[tuple[Opinion, Opinion]]:
+    """Predictions with a label on the same feature in the same sentence, each used once (Cruz et al., section 4.2.2).
+
+    Of several such labels, one with the same words comes first. Polarity plays no part, as it is scored afterwards.
+    A label without spans may be in any sentence.
+    """
+    labels: dict[tuple[str | None, int | None], list[Opinion]] = {}
+    for label in gold.opinions:
+        labels.setdefault((label.feature, sentence_of(label, gold)), []).append(label)
+    found = []
+    left = [(opinion, sentence_of(opinion, gold)) for opinion in predicted.opinions]
+    for by_words, anywhere in ((True, False), (False, False), (False, True)):
+        waiting, left = left, []
+        for opinion, sentence in waiting:
+            unused = labels.get((opinion.feature, None if anywhere else sentence), [])
+            if fitting := [label for label in unused if not by_words or same_words(opinion, label)]:
+                unused.remove(fitting[0])
+                found.append((opinion, fitting[0]))
+            else:
+                left.append((opinion, sentence))
+    return found
+
+
+def agreement(found: Sequence[tuple[Opinion, Opinion]]) -> Counts:
+    """How many of the pairs have the same polarity. The accuracy is the result's `precision`."""
+    return Counts(sum(opinion.polarity == label.polarity for opinion, label in found), len(found), len(found))
+
+
+def recognition(predicted: Analysis, gold: Analysis) -> tuple[Counts, Counts]:
+    """The counts of recognition, and of polarity among the recognised. Pass the prediction through `countable`."""
+    found = recognised(predicted, gold)
+    return Counts(len(found), len(predicted.opinions), len(gold.opinions)), agreement(found)
+
+
+def review_groups(reviews: Sequence[Analysis]) -> list[list[int]]:
+    """The positions of the records that are not independent: those with equal text, and the sentences of one review."""
+    groups: dict[tuple[str, str], list[int]] = {}
+    for position, review in enumerate(reviews):
+        sentence = _SENTENCE_ID.fullmatch(review.id)
+        key = ("review", sentence[1]) if sentence else ("text", " ".join(review.text.split()))
+        groups.setdefault(key, []).append(position)
+    return list(groups.values())
+
+
+def folds(reviews: Sequence[Analysis], n: int, seed: int = 0) -> list[tuple[list[Analysis], list[Analysis]]]:
+    """`n` (train, test) splits in which each review is tested once. Both parts keep the reviews' order."""
+    groups = review_groups(reviews)
+    if not 2 <= n <= len(groups):
+        raise OpineryError(
+            f"{n} folds cannot be made of {len(groups)} different reviews. Ask for 2 or more, at most one a review."
+        )
+    random.Random(seed).shuffle(groups)
+    tested = [{position for group in groups[fold::n] for position in group} for fold in range(n)]
+    return [
+        ([r for i, r in enumerate(reviews) if i not in test], [r for i, r in enumerate(reviews) if i in test])
+        for test in tested
+    ]
 
 
 def calibration_error(outcomes: Sequence[tuple[float, bool]], bins: int = 10) -> float:

@@ -101,7 +101,7 @@ def test_labels_and_chunks_round_trip(tmp_path_factory, analysis):
 def test_a_label_that_does_not_fit_its_text_names_the_line(tmp_path):
     label = {"polarity": "positive", "opinion": {"text": "good", "start": 1, "end": 5}}
     (tmp_path / "a.jsonl").write_text("\n" + json.dumps({"text": "good one", "opinions": [label]}))
-    with pytest.raises(OpineryError, match=r"a\.jsonl, line 2 .*'good' is not at 1 to 5"):
+    with pytest.raises(OpineryError, match=r"a\.jsonl, line 2: 'good' is not at 1 to 5"):
         read_jsonl(tmp_path / "a.jsonl")
 
 

@@ -1,33 +1,96 @@
-"""Reads labels in the format of `opinery extract`."""
+"""Reads labels in the format of `opinery extract`, as it wrote them or as a person typed them."""
 
 import json
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from opinery.errors import OpineryError
-from opinery.records import POLARITIES, Analysis, Opinion
+from opinery.io.labels.source import MisfitError, Source, occurrences, polarity, read_strictly
+from opinery.records import Analysis, Opinion, Span
+
+SIGNATURE = re.compile(r'^\s*\{\s*"', re.MULTILINE)
+_Locate = Callable[[str, int, int], Span]
+_CHOICES = {"holder": ("writer", "other"), "subject": ("this", "other"), "negated": (False, True)}
 
 
-def _analysis(line: str, number: int) -> Analysis:
-    fields = json.loads(line)
-    text = fields["text"]
-    opinions = tuple(Opinion.from_dict(opinion) for opinion in fields.get("opinions", ()))
-    for opinion in opinions:
-        if opinion.polarity not in POLARITIES:
-            raise ValueError(f"the polarity '{opinion.polarity}' is none of {', '.join(POLARITIES)}")
-        for span in filter(None, (opinion.aspect, opinion.opinion, opinion.subject_span, *opinion.aspect_of)):
-            if text[span.start : span.end] != span.text:
-                raise ValueError(f"{span.text!r} is not at {span.start} to {span.end} of the text")
-    return Analysis(str(fields.get("id", number)), text, fields.get("language"), opinions, fields.get("skipped"))
+def _typed(fields: dict[str, Any], key: str, kind: Any, expected: str) -> Any:
+    value = fields.get(key)
+    if value is not None and not isinstance(value, kind):
+        raise MisfitError(f"'{key}' is {json.dumps(value, ensure_ascii=False)[:60]}, but must be {expected}")
+    return value
+
+
+def _span(given: Any, text: str, locate: _Locate) -> Span | None:
+    """A span is its words, its offsets, or both."""
+    if given is None or given == "":
+        return None
+    fields = given if isinstance(given, dict) else {"text": given}
+    words = _typed(fields, "text", str, "the span's words in quotes")
+    start, end = (_typed(fields, key, int, "a whole number") for key in ("start", "end"))
+    if words is None:
+        if start is None or end is None or not 0 <= start < end <= len(text):
+            raise MisfitError(f"a text of {len(text)} characters has no span from {start} to {end}", "bad offsets")
+        return Span.of(text, start, end)
+    if start is not None:
+        return locate(words, start, start + len(words) if end is None else end)
+    found = occurrences(text, words)
+    if len(found) > 1:
+        starts = ", ".join(str(span.start) for span in found[:5])
+        raise MisfitError(
+            f"{words!r} stands {len(found)} times in the text (give its 'start': {starts})", "bad offsets"
+        )
+    if not found:
+        raise MisfitError(f"{words!r} is not in the text", "bad offsets")
+    return found[0]
+
+
+def _opinion(fields: Any, text: str, locate: _Locate) -> Opinion:
+    if not isinstance(fields, dict):
+        raise MisfitError(f'the opinion {fields!r} is not an object such as {{"polarity": "positive"}}')
+    given: dict[str, Any] = {key: _span(fields.get(key), text, locate) for key in ("aspect", "opinion", "subject_span")}
+    chain = _typed(fields, "aspect_of", list, "a list of spans") or ()
+    given["aspect_of"] = tuple(filter(None, (_span(span, text, locate) for span in chain)))
+    for key in ("feature", "property"):
+        given[key] = _typed(fields, key, str, "a name in quotes") or None
+    for key in ("strength", "confidence"):
+        given[key] = _typed(fields, key, int | float, "a number from 0 to 1")
+        if not 0 <= (given[key] or 0) <= 1:
+            raise MisfitError(f"'{key}' is {given[key]}, but must be a number from 0 to 1")
+    for key, choices in _CHOICES.items():
+        given[key] = fields.get(key)
+        if given[key] not in (None, *choices):
+            raise MisfitError(f"'{key}' is {given[key]!r}, but must be {' or '.join(map(json.dumps, choices))}")
+    return Opinion(polarity=polarity(fields.get("polarity")), **{k: v for k, v in given.items() if v is not None})
+
+
+def _fields(line: str) -> dict[str, Any]:
+    try:
+        fields = json.loads(line, strict=False)
+    except (ValueError, RecursionError) as error:
+        cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
+        raise MisfitError(f"the line is not valid JSON ({cause}); each review takes exactly one line") from None
+    if not isinstance(fields, dict) or not isinstance(fields.get("text"), str):
+        raise MisfitError("the line has no 'text'")
+    return fields
+
+
+def parse(source: Source) -> Iterator[tuple[int, Analysis]]:
+    """A record per line, with the line's number as its id unless it has one."""
+    for number, line in source.lines():
+        with source.reading(number):
+            fields = _fields(line)
+            text, review_id = fields["text"], str(number if fields.get("id") is None else fields["id"])
+            with source.reading(number, review_id):
+                locate = partial(source.located, text, line=number, review_id=review_id)
+                opinions = tuple(_opinion(o, text, locate) for o in _typed(fields, "opinions", list, "a list") or ())
+                language = _typed(fields, "language", str, 'a code such as "en"')
+                # A review that the miner skipped has not been looked at, unless someone has labelled it since.
+                if opinions or not fields.get("skipped"):
+                    yield number, Analysis(review_id, text, language, opinions)
 
 
 def read_jsonl(path: Path) -> list[Analysis]:
-    """A record per line. A label that does not fit its text is an error."""
-    labelled = []
-    with path.open(encoding="utf-8-sig") as lines:
-        for number, line in enumerate(lines, 1):
-            try:
-                labelled += [_analysis(line, number)] if line.strip() else []
-            except (ValueError, KeyError, TypeError) as error:
-                cause = f"it has no {error}" if isinstance(error, KeyError) else error
-                raise OpineryError(f"{path}, line {number} is not a label: {cause}. Correct or remove it.") from None
-    return labelled
+    """The file's reviews, with features as written. A label that does not fit its text is an error."""
+    return read_strictly(path, parse)
