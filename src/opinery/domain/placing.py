@@ -35,7 +35,7 @@ class Placer:
         self._properties = {term(row.term): row.property for row in domain.scales}
         self._feature = lru_cache(100_000)(self._find)
 
-    def __call__(self, opinion: Opinion) -> Opinion:
+    def __call__(self, opinion: Opinion, language: str = "en") -> Opinion:
         words = opinion.opinion.text.lower() if opinion.opinion else ""
         about = opinion.property
         if about in _VAGUE and self._properties:

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 _BREAKS = "br|p|div|li|ul|ol|tr|td|hr|h[1-6]|blockquote"
 _INLINE = "a|b|i|u|em|strong|span|font|img|sup|sub|small|table|input|video"
@@ -20,13 +20,15 @@ def _replacement(match: re.Match[str]) -> str:
     return "\n" if match["break"] else " "
 
 
-def plain(text: str) -> tuple[str, Sequence[int]]:
-    """The text as a browser shows it, and for each of its positions (the end included) the one in `text`."""
+def rewritten(
+    text: str, pattern: re.Pattern[str], replacement: Callable[[re.Match[str]], str]
+) -> tuple[str, Sequence[int]]:
+    """`text` with matches replaced by one character, and for each position (the end included) the one in `text`."""
     parts: list[str] = []
     origins: list[int] = []
     done = 0
-    for match in _MARKUP.finditer(text):
-        shown = _replacement(match)
+    for match in pattern.finditer(text):
+        shown = replacement(match)
         if len(shown) == 1:
             parts += text[done : match.start()], shown
             origins += range(done, match.start() + 1)
@@ -35,3 +37,8 @@ def plain(text: str) -> tuple[str, Sequence[int]]:
         return text, range(len(text) + 1)
     origins += range(done, len(text) + 1)
     return "".join(parts) + text[done:], origins
+
+
+def plain(text: str) -> tuple[str, Sequence[int]]:
+    """The text as a browser shows it, and where each of its positions lies in `text`."""
+    return rewritten(text, _MARKUP, _replacement)

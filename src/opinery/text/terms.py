@@ -8,7 +8,7 @@ from string import ascii_lowercase
 import simplemma
 from jellyfish import damerau_levenshtein_distance, metaphone
 
-from opinery.text import vocabulary
+from opinery.text import croatian, japanese, vocabulary
 from opinery.text.markup import plain
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
@@ -25,10 +25,39 @@ FUNCTION_WORDS = frozenset(
 )
 
 
-def words(phrase: str) -> list[str]:
+# As `words` and `term` give them. A negated Japanese word has "ない" in its term.
+NEGATORS = {
+    language: frozenset(listed.split())
+    for language, listed in {
+        "en": """no not nor non none nobody nothing never hardly barely without cannot zero don't doesn't didn't isn't
+        aren't wasn't weren't can't couldn't won't wouldn't shouldn't haven't hasn't hadn't ain't dont doesnt didnt
+        isnt arent wasnt werent cant couldnt wont wouldnt shouldnt havent hasnt hadnt aint""",
+        "hr": """ne ni niti nije nisam nisi nismo niste nisu nema nemam nemaš nemamo nemate nemaju nemati neće neću nećeš
+        nećemo nećete nemoj nemojte nikad nikada nikako nimalo ništa nitko nigdje nijedan bez jedva""",
+        "ja": "ない なし",
+    }.items()
+}
+
+
+def _words(phrase: str, language: str) -> list[tuple[str, str | None]]:
+    """Each word, with its term if only its context tells that."""
+    text = unicodedata.normalize("NFKC", plain(phrase)[0]).lower().replace("’", "'")
+
+    def spaced(start: int, end: int) -> list[tuple[str, str | None]]:
+        found = [word.removesuffix("'s") for word in _WORD.findall(text, start, end)]
+        return [(croatian.spelling(word) if language == "hr" else word, None) for word in found]
+
+    found: list[tuple[str, str | None]] = []
+    done = 0
+    for word in japanese.words(text, 0, len(text)):
+        found += *spaced(done, word.start), ("".join(text[word.start : word.end].split()), word.term)
+        done = word.end
+    return found + spaced(done, len(text))
+
+
+def words(phrase: str, language: str = "en") -> list[str]:
     """The phrase's words in lower case, without markup, punctuation or a possessive."""
-    lowered = unicodedata.normalize("NFKC", plain(phrase)[0]).lower().replace("’", "'")
-    return [word.removesuffix("'s") for word in _WORD.findall(lowered)]
+    return [word for word, _ in _words(phrase, language)]
 
 
 def _one_edit_away(word: str) -> set[str]:
@@ -48,8 +77,12 @@ def _corrected(word: str) -> str:
 
 
 @lru_cache(200_000)
-def lemma(word: str) -> str:
+def lemma(word: str, language: str = "en") -> str:
     """The dictionary form of a lower-case word, or of the word that it is a slip for."""
+    if found := japanese.words(word, 0, len(word)):
+        return found[0].term.split()[0] if len(found) == 1 else word
+    if language == "hr":
+        return croatian.lemma(word)
     known = word in vocabulary.rows() or simplemma.is_known(word, lang="en")
     if not known and word.isascii() and word.isalpha() and len(word) in _CORRECTED_LENGTHS:
         singular = word.removesuffix("s")
@@ -58,9 +91,9 @@ def lemma(word: str) -> str:
 
 
 @lru_cache(100_000)
-def term(phrase: str) -> str:
+def term(phrase: str, language: str = "en") -> str:
     """The same string for "Batteries", "battery" and "batery"."""
-    return " ".join(map(lemma, words(phrase)))
+    return " ".join(known or lemma(word, language) for word, known in _words(phrase, language))
 
 
 def sounds_alike(first: str, second: str) -> bool:
