@@ -5,8 +5,8 @@ from pathlib import Path
 
 from opinery import scoring
 from opinery.io.labels import tbod
-from opinery.miner.facade import MIN_CONFIDENCE
 from opinery.neural.engine import NeuralEngine
+from opinery.neural.models import MIN_CONFIDENCE
 from opinery.records import Analysis, Opinion
 
 Row = tuple[str, str]

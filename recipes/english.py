@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from opinery.learn.neural.examples import Example, from_labels, from_teacher
+from opinery.learn.neural.examples import SPARSE, Example, from_labels, from_teacher
 from opinery.learn.neural.export import export, save_decoding
 from opinery.learn.neural.network import Network
 from opinery.learn.neural.training import predict, train
@@ -39,7 +39,7 @@ def public_examples(data: Path) -> list[Example]:
     """DMASTE and TBOD under their own, incomplete labels. Windows without a label are left out."""
     reviews = (review for _, review in corpus.documents(data).values() if review.opinions)
     found = (
-        example for review in reviews for example in from_labels(corpus.without_test_sentences(review, data), False)
+        example for review in reviews for example in from_labels(corpus.without_test_sentences(review, data), SPARSE)
     )
     return random.Random(0).sample(
         [example for example in found if example.words[:, HEADS["opinion"]].any()], PUBLIC_WINDOWS
@@ -48,7 +48,7 @@ def public_examples(data: Path) -> list[Example]:
 
 def corpus_examples(data: Path, part: corpus.Part = "train") -> list[Example]:
     reviews = (corpus.without_test_sentences(review, data) for review in corpus.labelled(data, part))
-    return [example for review in reviews for example in from_labels(review, True)]
+    return [example for review in reviews for example in from_labels(review)]
 
 
 def step(network: Network, checkpoint: Path, run: Callable[[], Iterator[float]]) -> None:

@@ -12,8 +12,9 @@ from opinery.records import Analysis, Opinion, Review, Span
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from opinery.miner.facade import Analyses, Miner, Sources
+    from opinery.miner.facade import Analyses, Miner
     from opinery.miner.results import Results
+    from opinery.miner.settings import Sources
 
 __version__ = "0.1.0"
 __all__ = ["Analysis", "Miner", "OpineryError", "Opinion", "Results", "Review", "Span", "extract", "mine"]

@@ -9,12 +9,13 @@ from tokenizers import Tokenizer
 from transformers import BertConfig, BertModel
 
 from opinery import Analysis, Opinion, Span
-from opinery.learn.neural.examples import from_labels, from_teacher
+from opinery.learn.neural.examples import SPARSE, from_labels, from_teacher
 from opinery.learn.neural.export import export
 from opinery.learn.neural.network import Network
 from opinery.learn.neural.training import predict, train
-from opinery.neural.engine import SHIPPED, NeuralEngine
+from opinery.neural.engine import NeuralEngine
 from opinery.neural.heads import ASPECT
+from opinery.neural.models import ENGLISH
 from opinery.neural.tokens import WordTokenizer
 
 TEXT = "Then the old kettle came. The lid and spout of the top are not sturdy. Pricey!"
@@ -43,7 +44,7 @@ LABELS = (
 def taught(examples):
     torch.manual_seed(0)
     config = BertConfig(hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=64)
-    network = Network(BertModel(config), WordTokenizer(Tokenizer.from_file(str(SHIPPED / "tokenizer.json"))))
+    network = Network(BertModel(config), WordTokenizer(Tokenizer.from_file(str(ENGLISH / "tokenizer.json"))))
     losses = list(train(network, examples, epochs=250, rate=3e-3))
     assert losses[-1] < losses[0] / 4
     return network
@@ -58,7 +59,7 @@ def opinions(network, folder):
 
 @pytest.fixture(scope="module")
 def example():
-    return next(from_labels(Analysis("", TEXT, opinions=LABELS), complete=True))
+    return next(from_labels(Analysis("", TEXT, opinions=LABELS)))
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +83,6 @@ def test_padding_does_not_change_scores(teacher, example):
 
 
 def test_incomplete_labels_do_not_teach_implicit_aspects():
-    (example,) = from_labels(Analysis("", TEXT, opinions=LABELS), complete=False)
+    (example,) = from_labels(Analysis("", TEXT, opinions=LABELS), coverage=SPARSE)
     weights = dict(zip(example.forms, example.link_weights[ASPECT], strict=True))
     assert weights["Pricey"] == 0 < weights["sturdy"]

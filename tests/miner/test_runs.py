@@ -7,7 +7,9 @@ import pytest
 import opinery
 from opinery import Miner, OpineryError
 from opinery.io.folder import own
-from opinery.miner import facade, runs
+from opinery.miner import runs
+from opinery.neural.engine import NeuralEngine
+from opinery.neural.models import MIN_CONFIDENCE
 
 OUTPUTS = "report.html", "opinions.parquet", "reviews.parquet", "taxonomy.yaml", "run.json", "summary.csv"
 EDITED = "# mine\nname: robot\nfeatures: [suction, noise]\n"
@@ -26,9 +28,8 @@ def run(reviews, tmp_path):
 @pytest.fixture
 def extracted(monkeypatch):
     """The texts that reach the engine from now on."""
-    engine, texts = facade._engine(), []
-    extract = engine.extract
-    monkeypatch.setattr(engine, "extract", lambda batch: texts.extend(batch) or extract(batch))
+    texts, extract = [], NeuralEngine.extract
+    monkeypatch.setattr(NeuralEngine, "extract", lambda engine, batch: texts.extend(batch) or extract(engine, batch))
     return texts
 
 
@@ -71,7 +72,7 @@ def test_other_reviews_get_their_own_taxonomy_and_none_of_the_old_opinions(run, 
 
 
 def test_a_changed_model_extracts_again(run, reviews, extracted, monkeypatch):
-    monkeypatch.setattr("opinery.neural.engine.fingerprint", lambda: "another")
+    monkeypatch.setattr("opinery.miner.engines.__version__", "another")
     opinery.mine(reviews, run)
     assert len(extracted) == 60
     assert len(list((run / "chunks").iterdir())) == 1
@@ -104,7 +105,7 @@ def test_min_confidence_can_be_raised_and_lowered_again(run):
     sure = Miner(min_confidence=0.8).report(run).opinions["confidence"].to_pylist()
     assert min(sure) >= 0.8
     assert Miner().report(run).opinions.num_rows == len(sure) < before.num_rows
-    assert Miner(min_confidence=facade.MIN_CONFIDENCE).report(run).opinions == before
+    assert Miner(min_confidence=MIN_CONFIDENCE).report(run).opinions == before
 
 
 def test_an_edited_taxonomy_is_never_overwritten(run, reviews, write_reviews, tmp_path):

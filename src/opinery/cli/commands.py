@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from opinery import __version__
-from opinery.cli.options import ALL, EXTRACTING, PLACING, with_miner
+from opinery.cli.options import ALL, EXTRACTING, LEARNING, PLACING, with_miner
 from opinery.cli.terminal import Terminal
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def mine(
 
 
 @app.command()
-@with_miner(*ALL)
+@with_miner(*ALL, "explain")
 def extract(miner: "Miner", terminal: Terminal, files: Files) -> None:
     """Print each review's opinions as a line of JSON."""
     for analysis in miner.extract_files(files):
@@ -69,6 +69,36 @@ def discover(
     """Find a taxonomy, strength scales and a lexicon in unlabelled reviews."""
     domain = miner.discover(files, output, ask=terminal.ask if interactive else None)
     print(*(domain.taxonomy.features if domain.taxonomy else ()), f"\nDomain: {output}", sep="\n")
+
+
+@app.command()
+@with_miner(*LEARNING)
+def learn(
+    miner: "Miner",
+    terminal: Terminal,
+    labels: Annotated[list[Path], typer.Argument(metavar="LABELS...", help="Files or folders of labels.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DOMAIN", help="The domain folder to write.")],
+    favour: Annotated[Literal["balance", "precision"], typer.Option(help="Tune for F1, or for F0.5.")] = "balance",
+    base: Annotated[
+        str | None, typer.Option(metavar="NAME|DIR", help="Start from this Hugging Face encoder (neural).")
+    ] = None,
+    dev: Annotated[
+        list[Path] | None, typer.Option(metavar="LABELS", help="Tune on these, and hold out no others (neural).")
+    ] = None,
+    unlabelled: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="More reviews to count words in (patterns, pairs).")
+    ] = None,
+    on: Annotated[
+        list[str] | None, typer.Option("--with", metavar="NAME", help="Switch on an engine's option.")
+    ] = None,
+    off: Annotated[list[str] | None, typer.Option("--without", metavar="NAME", help="Switch one off.")] = None,
+) -> None:
+    """Learn a domain from labelled reviews."""
+    options = [*(on or ()), *(f"no-{name}" for name in off or ())]
+    miner.learn(
+        labels, output, favour=favour, base=base, dev=dev or (), unlabelled=[*(unlabelled or ())], options=options
+    )
+    print(f"Domain: {output}")
 
 
 @app.command()

@@ -21,11 +21,17 @@ def _column(help: str) -> Any:
 
 _OPTIONS = {
     "taxonomy": _option(Path, "Analysis", "Place opinions in this taxonomy.", metavar="FILE"),
-    "domain": _option(Path, "Analysis", "Use this domain folder's taxonomy and overrides.", metavar="DIR"),
-    "min_confidence": _option(float, "Analysis", "Drop opinions less sure than this. Default: 0.4.", metavar="NUMBER"),
-    "engine": _option(str, "Analysis", "The extraction engine: neural.", metavar="NAME"),
-    "language": _option(str, "Analysis", "Take every review to be in this language: en.", metavar="CODE"),
+    "domain": _option(
+        Path, "Analysis", "Use this domain folder: its taxonomy, overrides and what it learnt.", metavar="DIR"
+    ),
+    "min_confidence": _option(
+        float, "Analysis", "Drop opinions less sure than this. Default: 0.4, or as tuned.", metavar="NUMBER"
+    ),
+    "engine": _option(str, "Analysis", "neural (the default), patterns, pairs, opine or window.", metavar="NAME"),
+    "language": _option(str, "Analysis", "Take every review to be in this language: en, hr or ja.", metavar="CODE"),
     "threads": _option(int, "Analysis", "Cores to use. Default: all, up to 8.", metavar="N"),
+    "parser": _option(str, "Analysis", "Parse with this installed spaCy pipeline.", metavar="NAME"),
+    "orientation": _option(str, "Analysis", "For the engine window: wordnet, sentiwordnet or pmi.", metavar="NAME"),
     "text": _column("The review."),
     "title": _column("Its title."),
     "id": _column("Its id."),
@@ -36,8 +42,11 @@ _OPTIONS = {
     "encoding": _option(str, "Reading", "The text encoding, such as cp1252.", metavar="NAME"),
     "rating_scale": _option(float, "Reading", "The top of the rating scale.", metavar="NUMBER"),
     "day_first": _option(bool, "Reading", "How to read a date such as 01/02/2024.", "--day-first/--month-first"),
+    "explain": _option(bool, "Analysis", "Add the rules and rows behind each opinion.", "--explain"),
 }
-ALL = tuple(_OPTIONS)
+ALL = tuple(_OPTIONS)[:-1]
+SCORING = ALL[:8]
+LEARNING = "taxonomy", "domain", "engine", "language", "parser"
 PLACING = ALL[:3]
 EXTRACTING = ALL[3:]
 Command = Callable[..., None]

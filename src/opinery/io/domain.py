@@ -1,6 +1,8 @@
 """A domain folder, and the taxonomy file. Both are plain data: loading them runs no code."""
 
-from collections.abc import Iterator
+import json
+import shutil
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,6 +20,7 @@ INFO, TAXONOMY, OVERRIDES, SCALES, LEXICON = (
     "scales.csv",
     "lexicon.csv",
 )
+_LEARNT = "learnt.json"
 _KEY = ("term",)
 _SIGNS: dict[str, Polarity] = {
     spelling: polarity
@@ -74,20 +77,60 @@ def read_domain(path: Path) -> Domain:
     )
 
 
+def learnt_languages(folder: Path) -> list[str]:
+    """The languages that an engine's folder serves; none if nothing was learnt there."""
+    try:
+        return [*map(str, json.loads((folder / _LEARNT).read_bytes())["languages"])]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except (ValueError, KeyError, TypeError):
+        raise OpineryError(f"{folder / _LEARNT} is damaged. Give the 'opinery learn' command again.") from None
+
+
+def _files(folder: Path, name: str = "") -> list[str]:
+    return [file.relative_to(folder).as_posix() for file in (folder / name).rglob("*") if file.is_file()]
+
+
 @contextmanager
-def own_domain(path: Path) -> Iterator[Folder]:
-    """Lock a folder for `write_domain`, unless that would undo the user's edits."""
-    with own(path, INFO, user_files=frozenset({OVERRIDES})) as folder:
-        for name in filter(folder.edited, (TAXONOMY, SCALES, LEXICON)):
+def own_domain(path: Path, engine: str | None = None, taxonomy: bytes | None = None) -> Iterator[Folder]:
+    """Lock a folder to discover into, or to learn `engine` into, unless that would undo the user's edits."""
+    with own(path, INFO, user_files=frozenset({OVERRIDES, TAXONOMY})) as folder:
+        replaced = _files(path, engine) if engine else [SCALES, LEXICON]
+        if not engine or (taxonomy and (path / TAXONOMY).exists() and (path / TAXONOMY).read_bytes() != taxonomy):
+            replaced.append(TAXONOMY)
+        for name in filter(folder.edited, replaced):
             raise OpineryError(f"{path / name} has your edits. Give -o a new folder, or move that file away.")
         yield folder
 
 
+def stage_learnt(folder: Folder, engine: str, languages: Sequence[str]) -> Path:
+    """The place where an engine writes what it learns."""
+    staged = folder.staging / engine
+    staged.mkdir()
+    (staged / _LEARNT).write_text(json.dumps({"languages": languages}) + "\n", encoding="utf-8")
+    return staged
+
+
+def commit_domain(folder: Folder, taxonomy: bytes | None, parent: Path | None = None) -> None:
+    """Put the staged files in place. A folder with no taxonomy yet, or an unedited one, gets `taxonomy`.
+
+    It also gets those tables of the `parent` domain that it lacks.
+    """
+    kept = folder.path / TAXONOMY
+    if taxonomy and not folder.edited(TAXONOMY) and not (kept.exists() and kept.read_bytes() == taxonomy):
+        (folder.staging / TAXONOMY).write_bytes(taxonomy)
+    for table in (parent / name for name in (OVERRIDES, SCALES, LEXICON)) if parent else ():
+        if table.exists() and not (folder.path / table.name).exists():
+            shutil.copyfile(table, folder.staging / table.name)
+    written = {
+        name: digest((folder.staging / name).read_bytes()) for name in _files(folder.staging) if name != OVERRIDES
+    }
+    folder.stage_info({"written": folder.info.get("written", {}) | written})
+    folder.commit()
+
+
 def write_domain(folder: Folder, domain: Domain) -> None:
     """Write everything but the overrides, which only the user writes."""
-    if domain.taxonomy:
-        (folder.staging / TAXONOMY).write_bytes(taxonomy_file(domain.taxonomy))
     write_rows(folder.staging / SCALES, ScaleRow._fields, domain.scales)
     write_rows(folder.staging / LEXICON, LexiconRow._fields, domain.lexicon)
-    folder.stage_info({"written": {file.name: digest(file.read_bytes()) for file in folder.staging.iterdir()}})
-    folder.commit()
+    commit_domain(folder, domain.taxonomy and taxonomy_file(domain.taxonomy))

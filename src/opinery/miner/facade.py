@@ -2,36 +2,29 @@
 
 from __future__ import annotations
 
-import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from opinery import __version__
 from opinery.domain.placing import Placer
-from opinery.domain.resources import Domain, Override, ScaleRow
-from opinery.errors import OpineryError
-from opinery.io.domain import TAXONOMY, own_domain, read_domain, read_taxonomy, write_domain
-from opinery.io.folder import Folder, own
-from opinery.io.reviews import ReadOptions, ReviewTable, Source, read_reviews
+from opinery.domain.resources import Domain
+from opinery.io.domain import TAXONOMY, own_domain, write_domain
+from opinery.io.folder import own
 from opinery.io.reviews.grid import cell_text
 from opinery.io.reviews.table import review_of
-from opinery.miner.extraction import LANGUAGES, Engine, Progress, extract_batches, with_language
-from opinery.records import Analysis, Review
+from opinery.miner.engines import Engines
+from opinery.miner.settings import Sources, listed
+from opinery.miner.teaching import Teaching
+from opinery.records import Analysis
 from opinery.text.vectors import embed
 
 if TYPE_CHECKING:
     from opinery.discover.interactive import Ask
     from opinery.miner.results import Results
-
-ENGINES = ("neural",)
-MIN_CONFIDENCE = 0.4  # On dev labels, precision rises up to here at no cost in F1.
-Sources = Source | list[Source] | tuple[Source, ...]
 
 
 class Analyses(list[Analysis]):
@@ -44,42 +37,38 @@ class Analyses(list[Analysis]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Miner(ReadOptions):
-    """The settings of the command line, by the same names; those for reading come from `ReadOptions`.
+class Miner(Teaching):
+    """Holds the `Settings`, and has a method for each command."""
 
-    `progress` and `note` are told how the work goes.
-    """
+    @classmethod
+    def of_run(cls, run: str | Path, **settings: Any) -> Miner:
+        """A miner with the settings that made a run, and its taxonomy as it is now."""
+        from opinery.io.run import Run
 
-    engine: str = "neural"
-    domain: str | Path | None = None
-    taxonomy: str | Path | None = None
-    language: str | None = None
-    min_confidence: float | None = None
-    threads: int | None = None
-    progress: Progress = lambda done, total: None
-    note: Callable[[str], None] = lambda line: None
-
-    def __post_init__(self) -> None:
-        if self.engine not in ENGINES:
-            raise OpineryError(f"There is no engine '{self.engine}'. Use: {', '.join(ENGINES)}.")
-        if self.language not in (None, *LANGUAGES):
-            raise OpineryError(f"There is no model for the language '{self.language}'. Use: {', '.join(LANGUAGES)}.")
-        if not 0 <= (self.min_confidence or 0) <= 1:
-            raise OpineryError(f"The minimum confidence is {self.min_confidence}. Give a number from 0 to 1.")
-        if self.threads is not None and self.threads < 1:
-            raise OpineryError(f"The number of threads is {self.threads}. Give 1 or more.")
+        info = Run(run).info
+        domain = info["domain"]["path"]
+        recorded = {name: value for name, value in info["settings"].items() if name in cls.__dataclass_fields__}
+        recorded |= {"domain": domain if domain and Path(domain).is_dir() else None, "taxonomy": Path(run, TAXONOMY)}
+        return cls(**recorded | settings)
 
     def extract(self, texts: str | Iterable[str | None]) -> Analyses:
-        """The opinions of each text. A missing text (None or NaN) comes back skipped."""
+        """The opinions of each text. A missing text (None or NaN) comes back skipped.
+
+        The first call loads the domain, and later calls keep it.
+        """
         cells = [texts] if isinstance(texts, str) else texts
         reviews = [review_of(str(number), cell_text(cell)) for number, cell in enumerate(cells, 1)]
-        return Analyses(self._analyse(reviews, len(reviews), Placer(self._domain(), embed)))
+        engines, placer = self._warm
+        if engines.counts_corpus:
+            engines = self._engines(engines.setting.domain, lambda: self._identified(reviews))
+        return Analyses(self._analyse(self._identified(reviews, engines.languages), len(reviews), engines, placer))
 
     def extract_files(self, sources: Sources) -> Iterator[Analysis]:
         """Like `extract`, but streams the reviews of files or data frames."""
-        placer = Placer(self._domain(), embed)
-        table = self._read(sources, details=False)
-        return self._analyse(table, table.rows, placer)
+        domain = self._domain()
+        table = self._read(sources, details=self.engine != "neural")
+        engines = self._engines(domain, lambda: self._identified(table))
+        return self._analyse(self._identified(table, engines.languages), table.rows, engines, Placer(domain, embed))
 
     def mine(self, sources: Sources, output: str | Path | None = None, *, by: str | None = None) -> Results:
         """Write a run folder, or resume or update the one at `output`. Without `output`, the folder is temporary."""
@@ -87,46 +76,41 @@ class Miner(ReadOptions):
         from opinery.io.run import INFO, REVIEWS, Extraction
         from opinery.miner import runs
         from opinery.miner.results import Results
-        from opinery.neural.engine import fingerprint
 
         domain, given = self._domain(), self._taxonomy_file()
         table = self._read(sources)
         scratch = None if output else TemporaryDirectory(prefix="opinery-")
-        model = f"{self.engine} {__version__} {fingerprint()}"
+        engines = self._engines(domain, lambda: self._identified(table))
+        model, least = engines.fingerprint(), self._least(engines)
         with own(Path(scratch.name if scratch else output or ""), INFO) as folder:
             runs.check_taxonomy(folder, given)
             chunks = Chunks(folder.path, model)
-            reviews = with_language(table, self.language)
-            runs.store(folder, chunks, reviews, _engine, self._threads, lambda done: self.progress(done, table.rows))
-            settings = {"engine": self.engine, "language": self.language, "min_confidence": self._least, "by": by}
+            reviews = self._identified(table, engines.languages)
+            runs.store(folder, chunks, reviews, engines, self._threads, lambda done: self.progress(done, table.rows))
+            settings = {"engine": engines.name, "language": self.language, "min_confidence": least, "by": by}
+            settings |= {"parser": self.parser, "orientation": self.orientation}
             info = {"model": model, "settings": settings, "sources": _names(sources), **self._domain_info(domain)}
             info |= {"columns": table.columns, "rating_scale": table.rating_scale, "notes": table.notes}
-            extraction = Extraction(folder.staging / REVIEWS, chunks, self._least)
+            extraction = Extraction(folder.staging / REVIEWS, chunks, least)
             runs.derive(folder, info, extraction, runs.choose_taxonomy(folder, given, extraction), domain)
             chunks.drop_other_models()
         return Results(folder.path, scratch)
 
     def report(self, run: str | Path, *, by: str | None = None) -> Results:
         """Place and summarise a run again, without extracting. What is not set here stays as the run had it."""
-        from opinery.io.chunks import Chunks
-        from opinery.io.run import INFO, REVIEWS, Extraction, Run, review_keys
+        from opinery.io.run import INFO, REVIEWS, Run
         from opinery.miner import runs
         from opinery.miner.results import Results
 
         with own(Run(run).path, INFO) as folder:
             given = self._taxonomy_file() if self.taxonomy else None
             runs.check_taxonomy(folder, given)
-            chunks = Chunks(folder.path, folder.info["model"])
-            if not review_keys(folder.path / REVIEWS) <= set(chunks.keys()):
-                raise OpineryError(
-                    f"Part of the extraction in {run} is missing. Give the 'opinery mine' command again."
-                )
             changed = {"min_confidence": self.min_confidence, "by": by}
             settings = folder.info["settings"] | {name: value for name, value in changed.items() if value is not None}
-            domain = self._domain() if self.domain else _domain_of(folder)
+            domain = self._domain() if self.domain else runs.domain_of(folder.info)
             info = folder.info | {"settings": settings} | self._domain_info(domain, folder.info["domain"]["path"])
             shutil.copyfile(folder.path / REVIEWS, folder.staging / REVIEWS)
-            extraction = Extraction(folder.staging / REVIEWS, chunks, settings["min_confidence"])
+            extraction = runs.extraction_of(folder.path, info, folder.staging / REVIEWS)
             if given is None and not (folder.path / TAXONOMY).exists():
                 self.note(f"{folder.path / TAXONOMY} is gone, so the features are found anew")
             runs.derive(folder, info, extraction, runs.choose_taxonomy(folder, given, extraction), domain)
@@ -139,75 +123,23 @@ class Miner(ReadOptions):
 
         table = self._read(sources)
         with own_domain(Path(output)) as folder:
-            reviews = sample(with_language(table, self.language))
-            analyses = list(replace(self, language="en")._analyse(reviews, len(reviews), Placer(Domain(), embed)))
-            ratings = [review.rating for review in reviews]
+            engines = self._engines(self._domain(), lambda: self._identified(table))
+            reviews = sample(self._identified(table, engines.languages))
+            analyses = list(self._analyse(reviews, len(reviews), engines, Placer(Domain(), embed)))
+            ratings = [review.rating for review, _ in reviews]
             domain = find_domain(analyses, ratings, table.rating_scale, embed, ask)
             write_domain(folder, domain)
         return domain
 
-    @property
-    def _threads(self) -> int:
-        return self.threads or min(os.cpu_count() or 1, 8)
-
-    @property
-    def _least(self) -> float:
-        return MIN_CONFIDENCE if self.min_confidence is None else self.min_confidence
-
-    def _domain(self) -> Domain:
-        domain = read_domain(Path(self.domain)) if self.domain else Domain()
-        return replace(domain, taxonomy=read_taxonomy(Path(self.taxonomy))) if self.taxonomy else domain
-
-    def _taxonomy_file(self) -> bytes | None:
-        """The user's own file, comments and all."""
-        if self._domain().taxonomy is None:
-            return None
-        return Path(self.taxonomy or Path(self.domain or "", TAXONOMY)).read_bytes()
+    @cached_property
+    def _warm(self) -> tuple[Engines, Placer]:
+        domain = self._domain()
+        return self._engines(domain, tuple), Placer(domain, embed)
 
     def _domain_info(self, domain: Domain, earlier_path: str | None = None) -> dict[str, Any]:
         path = str(Path(self.domain).absolute()) if self.domain else earlier_path
         return {"domain": {"path": path, "overrides": domain.overrides, "scales": domain.scales}}
 
-    def _read(self, sources: Sources, details: bool = True) -> ReviewTable:
-        table = read_reviews(_listed(sources), self, details=details)
-        for line in table.notes:
-            self.note(line)
-        return table
-
-    def _analyse(self, reviews: Iterable[Review], total: int, placer: Placer) -> Iterator[Analysis]:
-        def text(item: tuple[Review, str | None]) -> str | None:
-            return None if item[0].skipped else item[0].text
-
-        done, least = 0, self._least
-        items = with_language(reviews, self.language)
-        with closing(extract_batches(_engine, items, text, self._threads)) as batches:
-            for batch in batches:
-                for (review, language), found in batch:
-                    opinions = tuple(placer(opinion) for opinion in found if opinion.confidence >= least)
-                    yield Analysis(review.id, review.text, language, opinions, review.skipped)
-                done += len(batch)
-                self.progress(done, total)
-
-
-@cache
-def _engine() -> Engine:
-    from opinery.neural.engine import NeuralEngine
-
-    return NeuralEngine.load()
-
-
-def _listed(sources: Sources) -> list[Source]:
-    return list(sources) if isinstance(sources, list | tuple) else [sources]
-
 
 def _names(sources: Sources) -> list[str]:
-    return [Path(source).name if isinstance(source, str | Path) else "a data frame" for source in _listed(sources)]
-
-
-def _domain_of(folder: Folder) -> Domain:
-    """A run's domain as it is now, or as the run recorded it if that folder is gone."""
-    recorded = folder.info["domain"]
-    if recorded["path"] and Path(recorded["path"]).is_dir():
-        return read_domain(Path(recorded["path"]))
-    overrides, scales = map(Override._make, recorded["overrides"]), map(ScaleRow._make, recorded["scales"])
-    return Domain(overrides=tuple(overrides), scales=tuple(scales))
+    return [Path(source).name if isinstance(source, str | Path) else "a data frame" for source in listed(sources)]

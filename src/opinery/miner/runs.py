@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from opinery.domain.placing import Placer
-from opinery.domain.resources import Domain
+from opinery.domain.resources import Domain, Override, ScaleRow
 from opinery.errors import OpineryError
 from opinery.io import chunks
-from opinery.io.domain import TAXONOMY, read_taxonomy, taxonomy_file
+from opinery.io.domain import TAXONOMY, read_domain, read_taxonomy, taxonomy_file
 from opinery.io.folder import Folder, digest
 from opinery.io.run import OPINIONS, REVIEW_COLUMNS, REVIEWS, Extraction, Run, review_keys, write_table
-from opinery.miner.extraction import Engine, extract_batches
+from opinery.miner.engines import Engine
+from opinery.miner.extraction import Task, extract_batches, task_of
 from opinery.records import Review
 from opinery.report import write_report
 from opinery.text.vectors import embed
@@ -24,14 +26,14 @@ def store(
     folder: Folder,
     stored: chunks.Chunks,
     reviews: Iterable[tuple[Review, str | None]],
-    engine: Callable[[], Engine],
+    engines: Callable[[str], Engine],
     threads: int,
     advance: Callable[[int], None],
 ) -> None:
     """Stage the table of reviews, and extract those that are in no chunk yet."""
     known = set(stored.keys())
 
-    def rows() -> Iterator[tuple[dict[str, Any], str | None]]:
+    def rows() -> Iterator[tuple[dict[str, Any], Task | None]]:
         for number, (review, language) in enumerate(reviews):
             key = chunks.key(review.text, language)
             row = {name: getattr(review, name, None) for name in REVIEW_COLUMNS.names}
@@ -39,25 +41,25 @@ def store(
             new = not review.skipped and key not in known
             if new:
                 known.add(key)
-            yield row, review.text if new else None
+            yield row, task_of(review, language) if new else None
 
     def extracted() -> Iterator[dict[str, Any]]:
-        with closing(extract_batches(engine, rows(), lambda item: item[1], threads)) as batches:
+        with closing(extract_batches(engines, rows(), threads)) as batches:
             for batch in batches:
-                if found := {row["key"]: opinions for (row, text), opinions in batch if text}:
+                if found := {row["key"]: opinions for row, opinions in batch if opinions is not None}:
                     stored.add(found)
-                advance(batch[-1][0][0]["row"] + 1)
-                yield from (row for (row, _), _ in batch)
+                advance(batch[-1][0]["row"] + 1)
+                yield from (row for row, _ in batch)
 
     write_table(folder.staging / REVIEWS, extracted(), REVIEW_COLUMNS)
 
 
-def sample(reviews: Iterable[tuple[Review, str | None]]) -> list[Review]:
+def sample(reviews: Iterable[tuple[Review, str | None]]) -> list[tuple[Review, str | None]]:
     """The reviews that `Extraction.sample` would choose, without extracting the others."""
-    chosen: dict[int, Review] = {}
+    chosen: dict[int, tuple[Review, str | None]] = {}
     for review, language in reviews:
         if not review.skipped:
-            chosen.setdefault(chunks.key(review.text, language), review)
+            chosen.setdefault(chunks.key(review.text, language), (review, language))
         if len(chosen) > 2 * DISCOVERY_SAMPLE:
             chosen = {key: chosen[key] for key in sorted(chosen)[:DISCOVERY_SAMPLE]}
     return [chosen[key] for key in sorted(chosen)[:DISCOVERY_SAMPLE]]
@@ -108,3 +110,20 @@ def derive(folder: Folder, info: dict[str, Any], extraction: Extraction, taxonom
     if unchanged or folder.edited(TAXONOMY):  # The user may have saved an edit while this ran.
         staged.unlink()
     folder.commit()
+
+
+def extraction_of(run: Path, info: dict[str, Any], reviews: Path) -> Extraction:
+    """The stored extraction of a finished run, whose table of reviews is at `reviews`."""
+    stored = chunks.Chunks(run, info["model"])
+    if not review_keys(reviews) <= set(stored.keys()):
+        raise OpineryError(f"Part of the extraction in {run} is missing. Give the 'opinery mine' command again.")
+    return Extraction(reviews, stored, info["settings"]["min_confidence"])
+
+
+def domain_of(info: dict[str, Any]) -> Domain:
+    """A run's domain as it is now, or as the run recorded it if that folder is gone."""
+    recorded = info["domain"]
+    if recorded["path"] and Path(recorded["path"]).is_dir():
+        return read_domain(Path(recorded["path"]))
+    overrides, scales = map(Override._make, recorded["overrides"]), map(ScaleRow._make, recorded["scales"])
+    return Domain(overrides=tuple(overrides), scales=tuple(scales))

@@ -2,24 +2,24 @@
 
 import math
 import operator
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from opinery.neural.heads import ASPECT, ASPECT_OF, HEADS, SUBJECT_SPAN, WIDTHS
+from opinery.neural.heads import ASPECT, ASPECT_OF, HEADS, SUBJECT_SPAN, WIDTH, layout
+from opinery.neural.models import MIN_CONFIDENCE
 from opinery.neural.windows import Window
 from opinery.records import POLARITIES, PROPERTIES, Opinion, Span
 
 Scores = NDArray[np.float32]
 Decoded = tuple[Opinion, list[float]]  # With the inputs of its confidence.
+Place = Callable[[Opinion], str | None]  # The feature that the taxonomy's own words suggest.
 _Words = tuple[int, int]  # The first word of a span, and the one after its last.
 _LONGEST_CHAIN = 3
-_STARTS = np.array([head.start for head in HEADS.values()])
-_SIZES = np.array(list(WIDTHS.values()))
-_SIGMOIDS = (_SIZES == 1).astype(np.float32)
 _OPINION, _STRENGTH, _NEGATED, _HOLDER, _SUBJECT = (
     HEADS[name].start for name in ("opinion", "strength", "negated", "holder", "subject")
 )
@@ -30,20 +30,34 @@ class Decoding:
     """A model's decoding settings, fitted on its dev labels.
 
     `calibration` is a logistic regression to the confidence. Its inputs are the logarithms of the probabilities of the
-    opinion, of its absence, of the polarity and of the aspect, and of the opinion's length in words. The last number is
-    the intercept.
+    opinion, of its absence, of the polarity and of the aspect, and of the opinion's length in words. A model learnt
+    from a user's labels adds the probabilities of the spans' edges and of the feature. The last number is the intercept.
+
+    `features` name the columns of the feature head. Where the taxonomy's words suggest one, its odds are multiplied by
+    `taxonomy_weight`.
     """
 
     opinion_threshold: float = 0.4
     implicit_weight: float = 1.0
     calibration: tuple[float, ...] = (1.0, -0.5, 1.0, 1.0, 0.0, 0.0)
+    min_confidence: float = MIN_CONFIDENCE
+    features: tuple[str, ...] = ()
+    taxonomy_weight: float = 1.0
+
+
+@cache
+def _segments(width: int) -> tuple[NDArray[np.int64], NDArray[np.int64], Scores]:
+    starts = np.array([head.start for head in layout(width).values()])
+    sizes = np.diff(starts, append=width)
+    return starts, sizes, (sizes == 1).astype(np.float32)
 
 
 def probabilities(scores: Scores) -> Scores:
     """Each head's sigmoid or softmax, for all words at once."""
+    starts, sizes, sigmoids = _segments(scores.shape[-1])
     raised = np.exp(np.minimum(scores, 60))
-    totals = np.add.reduceat(raised, _STARTS, axis=-1) + _SIGMOIDS
-    return raised / np.repeat(totals, _SIZES, axis=-1)  # type: ignore[no-any-return]
+    totals = np.add.reduceat(raised, starts, axis=-1) + sigmoids
+    return raised / np.repeat(totals, sizes, axis=-1)  # type: ignore[no-any-return]
 
 
 def link_probabilities(links: Scores) -> tuple[Scores, Scores]:
@@ -122,7 +136,32 @@ class _Reading:
             chain.append(owners[0][0])
         return tuple(self.span(words) for words in chain[1:])
 
-    def opinions(self, words: _Words, sure: float) -> Iterator[Decoded]:
+    def edges(self, words: _Words | None, kind: Literal["opinion", "noun"]) -> float:
+        """The probability that a span starts and ends just where it does."""
+        if words is None:
+            return 1.0
+        left, right = self.words[words[0], HEADS[f"{kind}_left"]], self.words[words[1] - 1, HEADS[f"{kind}_right"]]
+        return float(left[0] * right[0])
+
+    def with_feature(
+        self, opinion: Opinion, fields: Scores, aspect: _Words | None, place: Place
+    ) -> tuple[Opinion, float]:
+        """Only a feature that differs from the taxonomy's is set, so that the others follow later edits of it."""
+        features = self.decoding.features
+        if not features:
+            return opinion, 1.0
+        odds = fields[WIDTH + 1 :].copy()
+        if aspect:
+            odds = np.sqrt(odds * self.words[slice(*aspect), WIDTH + 1 :].mean(axis=0))
+        suggested = place(opinion)
+        if suggested in features:
+            odds[features.index(suggested)] *= self.decoding.taxonomy_weight
+        best = features[odds.argmax()]
+        # A feature that was added after learning is one that the model could not have chosen.
+        keep = best == suggested or (suggested is not None and suggested not in features)
+        return opinion if keep else replace(opinion, feature=best), float(odds.max() / odds.sum())
+
+    def opinions(self, words: _Words, sure: float, place: Place) -> Iterator[Decoded]:
         start, end = words
         weights = self.words[start:end, _OPINION] / self.words[start:end, _OPINION].sum()
         fields = weights @ self.words[start:end]
@@ -132,14 +171,12 @@ class _Reading:
             self.linked(ASPECT, words, weights, self.decoding.implicit_weight)
         )
         for aspect, linked in aspects or [(None, (weights @ self.choices[ASPECT, start:end, start:end]).sum())]:
-            evidence = [math.log(max(value, 1e-4)) for value in (sure, 1 - sure, polarity.max(), linked, end - start)]
-            logit = sum(map(operator.mul, (*evidence, 1), self.decoding.calibration))
+            chances = [sure, 1 - sure, polarity.max(), linked, end - start]
             opinion = Opinion(
                 aspect=aspect and self.span(aspect),
                 opinion=self.span(words),
                 polarity=POLARITIES[polarity.argmax()],
                 strength=round(float(fields[_STRENGTH]), 3),
-                confidence=round(1 / (1 + math.exp(-logit)), 3),
                 negated=bool(fields[_NEGATED] > 0.5),
                 aspect_of=self.chain(aspect, product) if aspect else (),
                 property=PROPERTIES[fields[HEADS["property"]].argmax()],
@@ -147,14 +184,21 @@ class _Reading:
                 subject="other" if fields[_SUBJECT] > 0.5 else "this",
                 subject_span=product and self.span(product),
             )
-            yield opinion, evidence
+            if len(fields) > WIDTH:
+                if fields[WIDTH] > 0.5:
+                    opinion = replace(opinion, opinion=None)
+                opinion, placed = self.with_feature(opinion, fields, aspect, place)
+                chances += self.edges(words, "opinion") * self.edges(aspect, "noun"), placed
+            evidence = [math.log(max(value, 1e-4)) for value in chances]
+            logit = sum(map(operator.mul, (*evidence, 1), self.decoding.calibration))
+            yield replace(opinion, confidence=round(1 / (1 + math.exp(-logit)), 3)), evidence
 
 
-def decode(text: str, window: Window, scores: Scores, links: Scores, decoding: Decoding) -> list[Decoded]:
+def decode(text: str, window: Window, scores: Scores, links: Scores, decoding: Decoding, place: Place) -> list[Decoded]:
     """The window's opinions in text order."""
     if scores[window.context :, _OPINION].max() <= np.log(
         decoding.opinion_threshold / (1 - decoding.opinion_threshold)
     ):
         return []
     reading = _Reading(text, window, scores, links, decoding)
-    return [found for words, sure in reading.opinion_spans() for found in reading.opinions(words, sure)]
+    return [found for words, sure in reading.opinion_spans() for found in reading.opinions(words, sure, place)]

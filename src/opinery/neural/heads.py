@@ -4,6 +4,7 @@ Every word scores whether it lies in an opinion, how far that opinion reaches, a
 at other words, once per kind of link. A word that points at itself has no such link.
 """
 
+from functools import cache
 from itertools import accumulate
 
 from opinery.records import POLARITIES, PROPERTIES
@@ -24,11 +25,24 @@ WIDTHS = {
     "noun_left": NOUN_REACH,
     "noun_right": NOUN_REACH,
 }
-HEADS = {
-    name: slice(end - width, end)
-    for (name, width), end in zip(WIDTHS.items(), accumulate(WIDTHS.values()), strict=True)
-}
 WIDTH = sum(WIDTHS.values())
+
+
+def own_width(features: int) -> int:
+    """The width of a model learnt from a user's labels, which adds the heads `wordless` and `feature`."""
+    return WIDTH + 1 + features
+
+
+@cache
+def layout(width: int) -> dict[str, slice]:
+    """The columns of each head in scores of this width."""
+    own = {"wordless": min(width - WIDTH, 1), "feature": width - WIDTH - 1}
+    widths = WIDTHS | {name: size for name, size in own.items() if size > 0}
+    ends = accumulate(widths.values())
+    return {name: slice(end - size, end) for (name, size), end in zip(widths.items(), ends, strict=True)}
+
+
+HEADS = layout(WIDTH)
 
 ASPECT, SUBJECT_SPAN, ASPECT_OF = LINKS = range(3)
 LINK_SIZE = 64

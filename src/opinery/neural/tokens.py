@@ -6,6 +6,7 @@ from functools import lru_cache
 from tokenizers import Tokenizer
 
 _PIECES_PER_WORD = 5  # Enough to know a word by, and it keeps any window within the encoder's 512 positions.
+_FIRST_UNSPACED = "\u3000"
 
 
 class WordTokenizer:
@@ -20,8 +21,9 @@ class WordTokenizer:
         self._pieces = lru_cache(100_000)(self._encode)
 
     def _encode(self, form: str) -> list[int]:
-        # The leading space is how byte-level vocabularies mark the start of a word.
-        return self.tokenizer.encode(" " + form, add_special_tokens=False).ids[:_PIECES_PER_WORD] or self._filler
+        # A leading space is how most vocabularies mark the start of a word, in scripts that have spaces.
+        spaced = " " + form if form < _FIRST_UNSPACED else form
+        return self.tokenizer.encode(spaced, add_special_tokens=False).ids[:_PIECES_PER_WORD] or self._filler
 
     def __call__(self, forms: Sequence[str]) -> tuple[list[int], list[int]]:
         """The token ids, and the position of each word's first token."""

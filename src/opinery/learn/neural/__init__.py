@@ -4,5 +4,9 @@ from importlib.util import find_spec
 
 from opinery.errors import OpineryError
 
-if not all(map(find_spec, ("torch", "transformers", "onnx"))):
+if not all(map(find_spec, ("torch", "transformers", "onnx", "onnxscript"))):
     raise OpineryError("Training needs the extra 'train'. In Opinery's folder, run: pip install \".[train]\"")
+
+from opinery.learn.neural.finetune import learn
+
+__all__ = ["learn"]

@@ -14,14 +14,24 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from opinery.errors import OpineryError
 from opinery.learn.neural.network import DISTANCES, Network
 from opinery.neural.decode import Decoding
 from opinery.neural.heads import LINK_DISTANCE, LINK_SIZE, LINKS
+from opinery.neural.models import DECODING, GRAPH, TOKENIZER
 
 _CONTRIB = "com.microsoft"
 # Processors without VNNI add pairs of byte products in 16 bits, which weights beyond 7 bits can overflow.
 _WEIGHT_RANGE = 63
+_BERT_SHAPED = "bert", "roberta", "xlm-roberta", "camembert"
+# The modules of an encoder layer, by the names that their weights are stored under.
+LAYER_PARTS = {
+    "qkv": ("attention.self.query", "attention.self.key", "attention.self.value"),
+    "o": ("attention.output.dense",),
+    "norm1": ("attention.output.LayerNorm",),
+    "up": ("intermediate.dense",),
+    "down": ("output.dense",),
+    "norm2": ("output.LayerNorm",),
+}
 
 
 class _Graph:
@@ -73,20 +83,22 @@ def _encode(graph: _Graph, encoder: Any) -> str:
     steps, scale = _quantise(embeddings.word_embeddings.weight, 127)
     words = graph.op("Cast", graph.op("Gather", graph.constant(steps, "tokens.weight"), "ids"), to=TensorProto.FLOAT)
     words = graph.op("Mul", words, graph.op("Gather", graph.constant(scale[:, None], "tokens.scale"), "ids"))
-    positions = graph.constant(embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0], "at")
+    first = getattr(embeddings, "padding_idx", -1) + 1  # RoBERTa counts positions from after its padding token.
+    at = embeddings.position_embeddings.weight[first:] + embeddings.token_type_embeddings.weight[0]
+    positions = graph.constant(at, "at")
     state = graph.norm(words, graph.op("Slice", positions, [0], graph.op("Shape", "ids")), "in", embeddings.LayerNorm)
     for number, layer in enumerate(encoder.encoder.layer):
-        attention = layer.attention.self
-        mixed = graph.linear(state, f"{number}.qkv", attention.query, attention.key, attention.value)
+        part = {name: (f"{number}.{name}", *map(layer.get_submodule, paths)) for name, paths in LAYER_PARTS.items()}
+        mixed = graph.linear(state, *part["qkv"])
         mixed = graph.op("Transpose", graph.op("Reshape", mixed, [-1, 3 * heads, size]), perm=[1, 0, 2])
         queries, keys, values = graph.split(mixed, [heads] * 3, axis=0)
         scores = graph.op("FusedMatMul", queries, keys, transB=1, alpha=size**-0.5, domain=_CONTRIB)
         read = graph.op("Transpose", graph.op("MatMul", graph.op("Softmax", scores), values), perm=[1, 0, 2])
-        read = graph.linear(graph.op("Reshape", read, [-1, heads * size]), f"{number}.o", layer.attention.output.dense)
-        state = graph.norm(read, state, f"{number}.norm1", layer.attention.output.LayerNorm)
-        wide = graph.gelu(graph.linear(state, f"{number}.up", layer.intermediate.dense))
-        narrow = graph.linear(wide, f"{number}.down", layer.output.dense)
-        state = graph.norm(narrow, state, f"{number}.norm2", layer.output.LayerNorm)
+        read = graph.linear(graph.op("Reshape", read, [-1, heads * size]), *part["o"])
+        state = graph.norm(read, state, *part["norm1"])
+        wide = graph.gelu(graph.linear(state, *part["up"]))
+        narrow = graph.linear(wide, *part["down"])
+        state = graph.norm(narrow, state, *part["norm2"])
     return state
 
 
@@ -105,13 +117,10 @@ def _heads(graph: _Graph, network: Network, tokens: str) -> None:
 
 
 def save_decoding(decoding: Decoding, folder: Path) -> None:
-    (folder / "decoding.json").write_text(json.dumps(asdict(decoding), indent=2) + "\n", encoding="utf-8")
+    (folder / DECODING).write_text(json.dumps(asdict(decoding), indent=2) + "\n", encoding="utf-8")
 
 
-def export(network: Network, folder: Path) -> None:
-    """Write the files that `opinery.neural.engine.NeuralEngine.load` reads, with default decoding settings."""
-    if network.encoder.config.model_type != "bert":
-        raise OpineryError(f"Only BERT-shaped encoders can be exported, not '{network.encoder.config.model_type}'.")
+def _build(network: Network, path: Path) -> None:
     graph = _Graph()
     _heads(graph, network, _encode(graph, network.encoder))
     inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, [name]) for name in ("ids", "firsts")]
@@ -121,7 +130,18 @@ def export(network: Network, folder: Path) -> None:
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)],
         ir_version=8,
     )
+    onnx.save(model, path)
+
+
+def export(network: Network, folder: Path) -> None:
+    """Write the files that `opinery.neural.engine.NeuralEngine.load` reads, with default decoding settings."""
     folder.mkdir(parents=True, exist_ok=True)
-    onnx.save(model, folder / "model.onnx")
-    network.tokenizer.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+    config = network.encoder.config
+    if config.model_type in _BERT_SHAPED and config.hidden_act == "gelu":
+        _build(network, folder / GRAPH)
+    else:
+        from opinery.learn.neural.tracing import trace
+
+        trace(network, folder / GRAPH)
+    network.tokenizer.tokenizer.save(str(folder / TOKENIZER), pretty=False)
     save_decoding(Decoding(), folder)

@@ -9,6 +9,7 @@ from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 
+from opinery.errors import OpineryError
 from opinery.neural.heads import HEADS, LINK_DISTANCE, LINK_SIZE, LINKS, WIDTH
 from opinery.neural.tokens import WordTokenizer
 
@@ -19,23 +20,37 @@ DISTANCES = 2 * LINK_DISTANCE + 1
 class Network(nn.Module):
     """Scores each word, and each pair of words for each kind of link."""
 
-    def __init__(self, encoder: PreTrainedModel, tokenizer: WordTokenizer) -> None:
+    def __init__(self, encoder: PreTrainedModel, tokenizer: WordTokenizer, width: int = WIDTH) -> None:
         super().__init__()
         self.encoder, self.tokenizer = encoder, tokenizer
         # Frozen, so that words absent from the labels stay close to their neighbours that are present.
         encoder.get_input_embeddings().requires_grad_(False)
         self.hidden = nn.Linear(encoder.config.hidden_size, HIDDEN)
-        self.words = nn.Linear(HIDDEN, WIDTH)
+        self.words = nn.Linear(HIDDEN, width)
         self.links = nn.Linear(HIDDEN, len(LINKS) * (2 * LINK_SIZE + DISTANCES))
         self.words.bias.data[HEADS["opinion"]] = -2
 
     @classmethod
     def from_encoder(cls, name: str, dropout: float = 0.1) -> Network:
         """New heads on a pretrained encoder, given by hub name or folder."""
-        config = AutoConfig.from_pretrained(name, attention_probs_dropout_prob=0.0, hidden_dropout_prob=dropout)
-        tokenizer = WordTokenizer(AutoTokenizer.from_pretrained(name).backend_tokenizer)
-        # On windows this short, plain attention trains faster than the fused kernel.
-        return cls(AutoModel.from_pretrained(name, config=config, attn_implementation="eager"), tokenizer)
+        try:
+            config = AutoConfig.from_pretrained(name, attention_probs_dropout_prob=0.0, hidden_dropout_prob=dropout)
+            tokenizer = WordTokenizer(AutoTokenizer.from_pretrained(name).backend_tokenizer)
+            # On windows this short, plain attention trains faster than the fused kernel.
+            encoder = AutoModel.from_pretrained(name, config=config, attn_implementation="eager", dtype=torch.float32)
+        except (OSError, ValueError) as error:
+            cause = str(error).splitlines()[0].rstrip(".")
+            raise OpineryError(
+                f"'{name}' cannot be loaded as an encoder ({cause}). Give its Hugging Face name, or its folder."
+            ) from None
+        return cls(encoder, tokenizer)
+
+    def widen(self, width: int) -> None:
+        """Put new, untrained heads after those that every model has."""
+        old, self.words = self.words, nn.Linear(HIDDEN, width)
+        self.words.weight.data[:WIDTH], self.words.bias.data[:WIDTH] = old.weight.data[:WIDTH], old.bias.data[:WIDTH]
+        self.words.weight.data[WIDTH:] = self.words.bias.data[WIDTH:] = 0
+        self.words.bias.data[WIDTH] = -4
 
     def save(self, path: Path) -> None:
         save_model(self, str(path))

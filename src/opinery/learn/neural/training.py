@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 import numpy as np
 import torch
@@ -12,9 +13,9 @@ from torch.nn.utils.rnn import pad_sequence
 from opinery.learn.neural.examples import Example, Values
 from opinery.learn.neural.network import Network
 from opinery.neural.decode import Scores
-from opinery.neural.heads import HEADS, WIDTHS
+from opinery.neural.heads import layout
 
-_HEAD_WEIGHTS = {"opinion": 1.5, "polarity": 1.5, "strength": 2.0, "property": 0.9, "subject": 1.5}
+_HEAD_WEIGHTS = {"opinion": 1.5, "polarity": 1.5, "strength": 2.0, "property": 0.9, "subject": 1.5, "feature": 1.0}
 _OTHER_HEADS = 0.4
 _LINK_WEIGHTS = 1.0, 0.4, 0.5
 
@@ -29,11 +30,19 @@ def _batches(lengths: Sequence[int], words: int) -> list[list[int]]:
     return batches if lengths else []
 
 
+@cache
+def _has_bfloat16(device: str) -> bool:
+    """Where it is only emulated, it is many times slower than float32."""
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return any(able for name, able in torch.cpu.get_capabilities().items() if name.endswith("_bf16"))
+
+
 def _run(network: Network, forms: Sequence[list[str]]) -> tuple[Tensor, Tensor]:
     device = network.words.weight.device
     ids, firsts = ([torch.tensor(row) for row in rows] for rows in zip(*map(network.tokenizer, forms), strict=True))
     inputs = [pad_sequence(rows, batch_first=True).to(device) for rows in (ids, [*map(torch.ones_like, ids)], firsts)]
-    with torch.autocast(device.type, torch.bfloat16):
+    with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device.type)):
         scores, links = network(*inputs)
     padding = inputs[2] == 0  # No word starts at token 0.
     return scores, links.masked_fill(padding[:, None, None], -30)
@@ -55,8 +64,8 @@ def _loss(network: Network, batch: Sequence[Example]) -> Tensor:
     per_link = binary_cross_entropy_with_logits(links, holds, reduction="none").sum(-1) * 0.3
     per_link = per_link - (choices * links.log_softmax(-1)).sum(-1)
     loss = (per_link * link_weights).sum((0, 2)) @ links.new_tensor(_LINK_WEIGHTS)
-    for number, (name, head) in enumerate(HEADS.items()):
-        if WIDTHS[name] == 1:
+    for number, (name, head) in enumerate(layout(scores.shape[-1]).items()):
+        if head.stop - head.start == 1:
             per_word = binary_cross_entropy_with_logits(scores[..., head], words[..., head], reduction="none")
         else:
             per_word = -words[..., head] * scores[..., head].log_softmax(-1)
@@ -70,6 +79,7 @@ def train(
     *,
     epochs: int,
     rate: float,
+    head_rate: float = 1e-3,
     batch_words: int = 600,
     seed: int = 0,
 ) -> Iterator[float]:
@@ -79,7 +89,7 @@ def train(
     network.to("cuda" if torch.cuda.is_available() else "cpu")
     heads = [value for name, value in network.named_parameters() if not name.startswith("encoder.")]
     encoder = [value for value in network.encoder.parameters() if value.requires_grad]
-    groups = [{"params": encoder, "lr": rate}, {"params": heads, "lr": 1e-3}]
+    groups = [{"params": encoder, "lr": rate}, {"params": heads, "lr": head_rate}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     order = list(examples)
     steps = epochs * len(_batches([len(example.forms) for example in order], batch_words))

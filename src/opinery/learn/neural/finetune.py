@@ -1,0 +1,97 @@
+"""Fine-tunes a model on a user's labels, and keeps it only if it beats the one that it started from."""
+
+import shutil
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from opinery import scoring
+from opinery.domain.placing import Placer
+from opinery.domain.resources import Domain
+from opinery.errors import OpineryError
+from opinery.learn.lesson import Lesson
+from opinery.learn.neural import loading, partial
+from opinery.learn.neural.examples import Example
+from opinery.learn.neural.export import export, save_decoding
+from opinery.learn.neural.goal import Goal
+from opinery.learn.neural.network import Network
+from opinery.learn.neural.training import train
+from opinery.learn.neural.tuning import Trial
+from opinery.neural.decode import Decoding
+from opinery.neural.engine import NeuralEngine
+from opinery.neural.models import FILES, shipped
+from opinery.records import Analysis
+from opinery.text.vectors import embed
+
+_LEAST_REVIEWS = 5
+_DEV_SHARE = 7  # One part in so many.
+_WORDS_TO_READ = 250_000
+_FEWEST_EPOCHS, _MOST_EPOCHS = 4, 12
+_SMALL = 400  # An encoder's width, up to which it takes the higher rate.
+_UNCALIBRATED = Decoding(
+    calibration=(1.0, -0.5, 1.0, 1.0, 0.0, 0.0, 1.0, 0.0), taxonomy_weight=20, opinion_threshold=0.2
+)
+
+
+def _split(lesson: Lesson) -> tuple[Sequence[Analysis], Sequence[Analysis]]:
+    if lesson.dev:
+        return lesson.reviews, lesson.dev
+    labelled = len(scoring.review_groups([review for review in lesson.reviews if review.opinions]))
+    if labelled < _LEAST_REVIEWS:
+        raise OpineryError(
+            f"Only {labelled} different reviews have labels, and some must be held out. Label at least {_LEAST_REVIEWS}."
+        )
+    splits = scoring.folds(lesson.reviews, min(_DEV_SHARE, labelled))
+    return next(split for split in splits if any(review.opinions for review in split[1]))
+
+
+def _train(network: Network, examples: Sequence[Example], lesson: Lesson) -> None:
+    words = sum(len(example.forms) for example in examples)
+    epochs = min(max(round(_WORDS_TO_READ / words), _FEWEST_EPOCHS), _MOST_EPOCHS)
+    rate = 1.5e-4 if network.encoder.config.hidden_size <= _SMALL else 4e-5
+    began = time.monotonic()
+    steps = train(network, examples, epochs=epochs, rate=rate, head_rate=2e-3, batch_words=min(300 + words // 300, 800))
+    for epoch, loss in enumerate(steps, 1):
+        left = (time.monotonic() - began) / epoch * (epochs - epoch)
+        lesson.note(f"Epoch {epoch} of {epochs}: loss {loss:.3f}, {left:.0f} s left")
+
+
+def _tuned(trial: Trial, features: tuple[str, ...]) -> Decoding:
+    decoding = trial.with_threshold(replace(_UNCALIBRATED, features=features))
+    decoding = trial.best(decoding, "implicit_weight", (1.0, 0.5, 2.0))
+    if features:
+        decoding = trial.best(decoding, "taxonomy_weight", (20, 5, 100, 1))
+    return trial.with_threshold(trial.calibrated(decoding))
+
+
+def learn(lesson: Lesson, folder: Path) -> None:
+    """Write a model into `folder`: the fine-tuned one, or else the starting one with a tuned threshold."""
+    reviews, dev = _split(lesson)
+    goal, place = Goal.of(lesson.reviews, lesson.beta), Placer(Domain(lesson.taxonomy), embed)
+    named = goal.features and lesson.taxonomy and len(lesson.taxonomy.features) > 1
+    features = tuple(lesson.taxonomy.features) if lesson.taxonomy and named else ()
+    start = lesson.start or shipped(lesson.language)
+    network = Network.from_encoder(lesson.base) if lesson.base else loading.load(start)
+    lesson.note(f"Learning from {len(reviews):,} reviews, and tuning on {len(dev):,} others")
+
+    first = NeuralEngine.load(start)
+    coverage = partial.coverage_of(lesson.reviews, goal, features)
+    network.widen(coverage.width)
+    _train(network, partial.examples(reviews, goal, coverage, first, place), lesson)
+    export(network, folder)
+
+    before, after = Trial(first, dev, goal, place), Trial(NeuralEngine.load(folder), dev, goal, place)
+    fallback = max(first.decoding, before.with_threshold(first.decoding), key=before.score)
+    decoding = _tuned(after, features)
+    old, new = before.measures(first.decoding), after.measures(decoding)
+    for name in old:
+        lesson.note(f"On the held-out reviews, {name} F{lesson.beta:g}: {old[name]:.3f} before, {new[name]:.3f} after")
+    if after.score(decoding) <= before.score(fallback):
+        lesson.note(
+            "Training did not beat the starting model, which is kept with a tuned threshold. Label more reviews."
+        )
+        decoding = fallback
+        for name in FILES:
+            shutil.copyfile(start / name, folder / name)
+    save_decoding(decoding, folder)

@@ -1,0 +1,62 @@
+"""Turns a user's labels, however partial, into examples. The starting model fills in what they leave open."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from opinery import scoring
+from opinery.learn.neural.examples import Coverage, Example, from_labels, from_teacher, remember
+from opinery.learn.neural.goal import Goal
+from opinery.neural.decode import decode
+from opinery.neural.engine import NeuralEngine
+from opinery.records import Analysis, Opinion
+
+
+def _with_words(review: Analysis, found: Sequence[Opinion]) -> Analysis:
+    """A label without opinion words borrows those that the model found for its aspect, or else for its feature."""
+
+    def borrowed(label: Opinion) -> list[Opinion]:
+        if label.opinion:
+            return [label]
+        if label.aspect:
+            fitting = [opinion for opinion in found if scoring.overlap(opinion.aspect, label.aspect)]
+            fitting = [opinion for opinion in fitting if opinion.polarity == label.polarity] or fitting
+        else:
+            taken = [other.aspect for other in review.opinions if other.aspect]
+            free = [o for o in found if not (o.aspect and any(map(o.aspect.overlaps, taken)))]
+            fitting = [opinion for opinion in free if opinion.polarity == label.polarity]
+            fitting = [opinion for opinion in fitting if opinion.feature == label.feature] or fitting
+        # One opinion a label, as that is how such labels count.
+        surest = max(fitting, key=lambda opinion: opinion.confidence, default=label)
+        return [replace(label, opinion=surest.opinion)]
+
+    return replace(review, opinions=tuple(worded for label in review.opinions for worded in borrowed(label)))
+
+
+def coverage_of(reviews: Sequence[Analysis], goal: Goal, features: Sequence[str]) -> Coverage:
+    labels = [label for review in reviews for label in review.opinions]
+    return Coverage(
+        unlabelled=float(goal.worded or goal.aspects or goal.features),
+        implicit=goal.aspects,
+        frame=any(label.property or label.negated or label.subject == "other" for label in labels),
+        features=features,
+    )
+
+
+def examples(
+    reviews: Sequence[Analysis],
+    goal: Goal,
+    coverage: Coverage,
+    teacher: NeuralEngine,
+    place: Callable[[Opinion, str], Opinion],
+) -> list[Example]:
+    made = []
+    for review in reviews:
+        language = review.language or "en"
+        scored = list(replace(teacher, language=language).scores(review.text))
+        if not goal.worded:
+            decoded = (decode(review.text, *window, teacher.decoding, teacher.place) for window in scored)
+            review = _with_words(review, [place(opinion, language) for found in decoded for opinion, _ in found])
+        for example, (_, scores, links) in zip(from_labels(review, coverage), scored, strict=True):
+            remember(example, from_teacher(example.forms, scores, links))
+            made.append(example)
+    return made
