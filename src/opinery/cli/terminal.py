@@ -17,7 +17,7 @@ _LOG_EVERY = 10.0
 _ROWS = 15
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Reviews and column names may hold escape codes, which a terminal would obey."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
@@ -43,7 +43,7 @@ class Terminal:
 
     def note(self, line: str) -> None:
         self._close_bar()
-        print(_printable(line), file=sys.stderr)
+        print(printable(line), file=sys.stderr)
 
     def progress(self, done: int, total: int) -> None:
         now = time.monotonic()
@@ -100,7 +100,7 @@ class Terminal:
         )
         for row in [root, *sorted(rows, key=lambda row: -(row["reviews"] or 0))[:_ROWS]]:
             if row["reviews"]:
-                name = _printable(row["feature"].removeprefix(root["feature"] + " > "))
+                name = printable(row["feature"].removeprefix(root["feature"] + " > "))
                 table.add_row(Text(name), *(f"{row[column]:,}" for column in ("reviews", "positive", "negative")))
         Console().print(table)
         print(f"\nReport: {results.report}")
