@@ -10,7 +10,7 @@ from typing import Any
 from opinery.io.labels.source import MisfitError, Source, occurrences, polarity, read_strictly
 from opinery.records import Analysis, Opinion, Span
 
-SIGNATURE = re.compile(r'^\s*\{\s*"', re.MULTILINE)
+SIGNATURE = re.compile(r'^[ \t]*\{\s*"', re.MULTILINE)
 _Locate = Callable[[str, int, int], Span]
 _CHOICES = {"holder": ("writer", "other"), "subject": ("this", "other"), "negated": (False, True)}
 

@@ -9,15 +9,19 @@ from pathlib import Path
 
 from opinery.domain.taxonomy import Taxonomy
 from opinery.errors import OpineryError
-from opinery.io.labels import jsonl, tbod, triplets
+from opinery.io.labels import acos, cropinion, hu_liu, jsonl, semeval, tbod, triplets
 from opinery.io.labels.features import FeatureNames, taxonomy_of
 from opinery.io.labels.source import Origin, Parser, Problem, Source
 from opinery.records import Analysis
 
 _FORMATS: tuple[tuple[re.Pattern[str], Parser], ...] = (
     (jsonl.SIGNATURE, jsonl.parse),
+    (semeval.SIGNATURE, semeval.parse),
     (tbod.SIGNATURE, tbod.parse),
+    (cropinion.SIGNATURE, cropinion.parse),
     (triplets.SIGNATURE, triplets.parse),
+    (acos.SIGNATURE, acos.parse),
+    (hu_liu.SIGNATURE, hu_liu.parse),
 )
 _KNOWN = "JSON Lines, TBOD, ASTE, DMASTE, ACOS, SemEval XML, Hu & Liu or CroPinion"
 _NO_LABELS = re.compile(r"\.|readme|licen[cs]e", re.IGNORECASE)
@@ -42,6 +46,8 @@ def _files(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
         return
+    if (path / cropinion.LABELLED).is_dir():
+        path /= cropinion.LABELLED
     for inner in sorted(path.rglob("*"), key=_in_order):
         if inner.is_file() and not any(map(_NO_LABELS.match, inner.relative_to(path).parts)):
             yield inner
@@ -82,7 +88,8 @@ def read_labels(paths: str | Path | Sequence[str | Path], taxonomy: Taxonomy | N
     found: list[tuple[Origin, Analysis]] = []
     problems: list[Problem] = []
     tbod_folders: dict[Path, None] = {}
-    for path in dict.fromkeys(file for path in given for file in _files(path) if file.name != tbod.TAXONOMY):
+    files = {file.resolve(): file for path in given for file in _files(path) if file.name != tbod.TAXONOMY}
+    for path in files.values():
         try:
             source = Source.read(path)
             parse = _parser(source)
