@@ -96,7 +96,7 @@ def _listed_sign(clue: str, path: Path) -> str:
     clues = next((found for folder in above[:3] if (found := _clues(folder / "dictionary"))), {})
     if sign := clues.get(clue) or clues.get(lemma(clue.lower(), "hr")):
         return sign
-    shared, entry = max(((len(commonprefix([clue, entry])), entry) for entry in clues), default=(0, ""))
+    shared, entry = max(((len(commonprefix([clue, entry])), entry) for entry in clues), default=(0, ""))  # noqa: RUF071
     return clues[entry] if shared >= max(_STEM, min(len(clue), len(entry)) - _STEM) else ""
 
 
