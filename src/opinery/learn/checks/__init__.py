@@ -6,6 +6,7 @@ from itertools import zip_longest
 from opinery.domain.taxonomy import Taxonomy
 from opinery.io.labels import Labels, Origin
 from opinery.io.labels.features import FeatureNames
+from opinery.learn.checks.expressions import proposals
 from opinery.learn.checks.finding import Finding
 from opinery.learn.checks.omissions import Omissions
 from opinery.learn.checks.polarity import Polarities
@@ -43,8 +44,8 @@ class Checker:
         """What to look at in the review, added or not. `predicted` is an engine's reading of it."""
         wording = Wording(review, origin)
         stored = self._added.get(wording.key)
-        if stored == wording:
-            wording = stored or wording  # Its tokens are ready.
+        if stored and stored == wording:
+            wording = stored  # Its tokens are ready.
         return [
             *self._broken(wording),
             *self._polarities.findings(wording),
@@ -53,7 +54,7 @@ class Checker:
 
     def proposals(self) -> list[Finding]:
         """Negation and dominant-polarity expressions that the added labels show and the word lists lack."""
-        return list(self._polarities.proposals())
+        return list(proposals(self._polarities))
 
     def _broken(self, wording: Wording) -> Iterator[Finding]:
         review = wording.review

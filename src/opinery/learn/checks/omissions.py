@@ -116,15 +116,17 @@ class Omissions:
     def findings(self, wording: Wording, stored: Wording | None, predicted: Analysis | None) -> Iterator[Finding]:
         """One finding a sentence at most. `stored` is the version of this review that has been added, if any."""
         review = wording.review
+        # A label without spans may be about anything in its sentence, or in any sentence if that is unknown.
+        vague = {scoring.sentence_of(label, review) for label in review.opinions if not (label.aspect or label.opinion)}
         unlabelled = [
             opinion
             for opinion in (predicted.opinions if predicted else ())
             if opinion.subject == "this" and opinion.polarity != "neutral"
             if not scoring.nearest(review.opinions, opinion)
+            if vague.isdisjoint({None, scoring.sentence_of(opinion, review)})
         ]
         read = [span for opinion in unlabelled for span in (opinion.aspect, opinion.opinion) if span]
         hints = [h._replace(weight=h.weight + any(map(h.span.overlaps, read))) for h in self._by_words(wording, stored)]
-        # A label without spans may be meant for any sentence.
         covered = {(scoring.sentence_of(label, review), label.feature) for label in review.opinions if label.feature}
         told = set()
         for hint in sorted([*hints, *self._by_engine(unlabelled)], key=lambda hint: -hint.weight):

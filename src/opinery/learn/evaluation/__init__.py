@@ -1,4 +1,4 @@
-"""Scores predictions against labels: the measures of Cruz et al. (2013, section 4.2.2) and of the triplet benchmarks."""
+"""Scores predictions against labels: measures of Cruz et al. (2013, section 4.2.2) and of the triplet benchmarks."""
 
 from __future__ import annotations
 
