@@ -18,7 +18,7 @@ from spacy.training import Example
 from spacy.util import fix_random_seed, minibatch
 from thinc.api import Adam
 
-from opinery.syntax.parsing import sped_up
+from opinery.syntax.blas import sped_up
 from opinery.syntax.universal import universal
 from opinery.text.sentences import split
 from recipes import sources

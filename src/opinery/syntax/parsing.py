@@ -12,8 +12,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import normalize
 
 from opinery.errors import OpineryError
+from opinery.syntax.blas import one_thread, sped_up
 from opinery.syntax.universal import universal
 from opinery.text.markup import plain
 from opinery.text.sentences import Word, split
@@ -88,17 +90,6 @@ def _english_words(words: Sequence[Word]) -> Iterator[tuple[Word, str]]:
             yield word, lemma(word.form.lower())
 
 
-def sped_up(nlp: Language) -> Language:
-    """Has the pipeline multiply with NumPy's BLAS, which is several times as fast as the one that spaCy bundles."""
-    from thinc.api import NumpyOps
-
-    ops = NumpyOps(use_blis=False)
-    for _, component in nlp.pipeline:
-        for layer in component.model.walk() if hasattr(component, "model") else ():
-            layer.ops = ops
-    return nlp
-
-
 class Parser:
     """A spaCy pipeline for one language. Threads may share it: each borrows a copy of the pipeline."""
 
@@ -111,11 +102,9 @@ class Parser:
     @cache
     def load(language: str, name: str | None = None) -> Parser:
         """The language's own parser, or the installed spaCy pipeline or the folder that `name` gives."""
-        if not find_spec("spacy"):
-            raise OpineryError("Parsing needs the extra 'syntax'. In Opinery's folder, run: pip install \".[syntax]\"")
         if name is None and language == "ja":
             if not find_spec(_JAPANESE):
-                raise OpineryError('Parsing Japanese needs GiNZA. In Opinery\'s folder, run: pip install ".[ja]"')
+                raise OpineryError('Parsing Japanese needs GiNZA. In Opinery\'s folder, run: pip install ".[syntax]"')
             return Parser(language, _JAPANESE)
         if name is None and not (SHIPPED / language).is_dir():
             raise OpineryError(f"No parser ships for the language {language!r}. Name a spaCy pipeline with --parser.")
@@ -164,7 +153,10 @@ class Parser:
         start = words[0].start
         shown, origins = plain(text[start : words[-1].end])
         return [
-            (Word(word.text, start + origins[word.idx], start + origins[word.idx + len(word)]), word.lemma_.lower())
+            (
+                Word(normalize("NFKC", word.text), start + origins[word.idx], start + origins[word.idx + len(word)]),
+                normalize("NFKC", word.lemma_ or word.text).lower(),
+            )
             for word in nlp.make_doc(shown)
             if not word.is_space
         ]
@@ -173,7 +165,7 @@ class Parser:
         """The trees of each text."""
         from spacy.tokens import Doc
 
-        with self._borrowed() as nlp:
+        with self._borrowed() as nlp, one_thread():
             reviews = [
                 [found for words in split(text, self.language) if (found := self._words(nlp, text, words))]
                 for text in texts
