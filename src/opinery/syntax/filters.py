@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from opinery.syntax.parsing import Parsed, Sentence, Token
 from opinery.syntax.paths import ancestors
 from opinery.syntax.pipeline import Draft, Phrase
-from opinery.syntax.wordlists import WORDS
+from opinery.text.wordlists import WORDS
 
 _CLAUSES = frozenset({"root", "advcl", "parataxis", "acl:relcl"})
 

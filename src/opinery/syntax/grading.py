@@ -5,7 +5,7 @@ from opinery.records import Reason
 from opinery.syntax.parsing import Parsed
 from opinery.syntax.phrasebook import Phrasebook
 from opinery.syntax.pipeline import Draft, Phrase
-from opinery.syntax.wordlists import WORDS
+from opinery.text.wordlists import WORDS
 
 # The steps of docs/labelling.md: mild, plain, strong and extreme.
 _MILD, _PLAIN, _EXTREME = 0.2, 0.45, 0.95

@@ -3,13 +3,14 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Generic, TypeVar
 
 from opinery.syntax.parsing import Parsed, Token
 from opinery.syntax.pipeline import Phrase
 from opinery.text import croatian
 from opinery.text.terms import term
+from opinery.text.wordlists import WORDS
 
 T = TypeVar("T")
 _UNSPACED = ("ja",)
@@ -27,10 +28,17 @@ def joined(words: Iterable[str], language: str) -> str:
     return ("" if language in _UNSPACED else " ").join(words)
 
 
+@cache
+def degree_words(language: str) -> frozenset[str]:
+    """The keys of "very", "slightly" and the like."""
+    return frozenset(key(word, language) for word in WORDS[language].intensifiers + WORDS[language].hedges)
+
+
 class Phrasebook(Generic[T]):
     """Values by phrase. A run of tokens matches as it is written, or else by its lemmas.
 
     With `inflected`, the listed phrases are reduced to lemmas too, so that a listed "batteries" finds "battery".
+    A degree word may stand inside a match: "works very well" is "work well".
     """
 
     def __init__(self, entries: Iterable[tuple[str, T]], language: str, *, inflected: bool = False) -> None:
@@ -60,6 +68,8 @@ class Phrasebook(Generic[T]):
                 continue
             readings = forms + form, lemmas + lemma, forms + lemma
             if self._starts.isdisjoint(readings):
+                if end > start and form in degree_words(language):
+                    continue
                 return
             if values := next(filter(None, map(self._values.get, readings)), None):
                 yield end + 1, values
@@ -67,7 +77,11 @@ class Phrasebook(Generic[T]):
 
     def find(self, review: Parsed, sentence: int, *, nested: bool = False) -> Iterator[tuple[Phrase, Sequence[T]]]:
         """The longest matches in one sentence from left to right, or with `nested` all, each with its values."""
-        tokens, done = review.sentences[sentence].tokens, 0
+        return self.within(Phrase(sentence, review.sentences[sentence].tokens), nested=nested)
+
+    def within(self, phrase: Phrase, *, nested: bool = False) -> Iterator[tuple[Phrase, Sequence[T]]]:
+        """Like `find`, among the tokens of a phrase."""
+        (sentence, tokens), done = phrase, 0
         for start, token in enumerate(tokens):
             listed = key(token.form, self._language) in self._starts or key(token.lemma, self._language) in self._starts
             if listed and (nested or start >= done):

@@ -64,7 +64,7 @@ class Draft:
     `aspect` is None when implicit, and may lie in an earlier sentence than `opinion`. `orientation` (-1 to 1) is that
     of the opinion words alone; `negated` inverts it, and `dominant` (1 for "enough", -1 for "too") replaces it.
     `modifiers` are tokens of the opinion's sentence, such as those, that join its span. `feature` is a full path, or
-    None to leave the opinion to placing.
+    None to leave the opinion to placing. `evidence` holds named figures for a later stage to weigh.
     """
 
     aspect: Phrase | None = None
@@ -81,6 +81,7 @@ class Draft:
     holder: Literal["writer", "other"] = "writer"
     subject: Literal["this", "other"] = "this"
     subject_phrase: Phrase | None = None
+    evidence: tuple[tuple[str, float], ...] = ()
     because: tuple[Reason, ...] = ()
 
     def changed(self, *because: Reason, **fields: Any) -> Draft:

@@ -8,7 +8,7 @@ from opinery.records import Reason
 from opinery.syntax.parsing import Parsed, Sentence, Token
 from opinery.syntax.phrasebook import Phrasebook
 from opinery.syntax.pipeline import Draft, Phrase
-from opinery.syntax.wordlists import WORDS
+from opinery.text.wordlists import WORDS
 
 KINDS = NEGATION, NON_NEGATION, POSITIVE, NEGATIVE = "negation", "non-negation", "positive", "negative"
 # A negation of the head of such a dependent reaches it: "does not sound good", "not a good hotel", "no real problems".

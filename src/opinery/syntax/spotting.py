@@ -15,12 +15,16 @@ NOUNS = frozenset({"NOUN", "PROPN"})
 
 
 class FeatureWord(NamedTuple):
-    """`probability` is that of an opinion wherever the term stands, and `source` says where it is listed."""
+    """`probability` is that of an opinion wherever the term stands, and `source` says where it is listed.
+
+    An empty `feature` leaves the opinion to placing.
+    """
 
     term: str
     feature: str
     probability: float = 1.0
     source: str = "taxonomy.yaml"
+    support: int = 0
 
 
 def feature_words(taxonomy: Taxonomy) -> Iterator[FeatureWord]:
@@ -59,9 +63,9 @@ class SpotFeatures:
         return drafts + [
             Draft(
                 aspect=phrase,
-                feature=word.feature,
+                feature=word.feature or None,
                 confidence=word.probability,
-                because=(Reason("spot", word.source, f"'{word.term}' names {word.feature}"),),
+                because=(Reason("spot", word.source, f"'{word.term}' names {word.feature or 'an aspect'}"),),
             )
             for sentence in range(len(review.sentences))
             for phrase, word in self.mentions(review, sentence)

@@ -1,4 +1,4 @@
-"""The few words that the shared stages need of each language. The rules themselves read only trees and lemmas."""
+"""The few words that the parse-based engines need of each language. The rules themselves read only trees and lemmas."""
 
 from dataclasses import dataclass
 
@@ -17,6 +17,7 @@ class WordLists:
     hedges: tuple[str, ...]
     unreal: tuple[str, ...]  # They mark a clause as a condition or a wish.
     contrasts: tuple[str, ...]  # They join words of opposite orientation.
+    particles: tuple[str, ...]  # Function words that change the verdict of the word before them.
     positive_seeds: tuple[str, ...]
     negative_seeds: tuple[str, ...]
 
@@ -29,8 +30,9 @@ def _lists(language: str, **listed: str) -> WordLists:
 WORDS = {
     "en": _lists(
         "en",
-        negation="n't, neither, less, least, scarcely, rarely, not too, far from, less than, lack of, could be",
-        non_negation="not only, not just, not to mention, no doubt, without a doubt, nothing but, no matter, if not",
+        negation="n't, neither, less, least, scarcely, rarely, not too, far from, less than, lack of",
+        non_negation="""not only, not just, not to mention, no doubt, without a doubt, nothing but, no matter, if not,
+            at least, to say the least, more or less, none the less""",
         dominant_positive="enough",
         dominant_negative="too, overly, excessively",
         intensifiers="""very, really, so, extremely, incredibly, absolutely, super, highly, totally, exceptionally,
@@ -38,6 +40,7 @@ WORDS = {
         hedges="bit, little, slightly, somewhat, fairly, pretty, rather, kinda, relatively, reasonably, tad",
         unreal="if, unless, whether, wish, hope, want, expect, suppose",
         contrasts="but, yet, though, although",
+        particles="up, down, out, off, away, apart, in",
         positive_seeds="good, excellent, great, nice, wonderful, perfect, fantastic",
         negative_seeds="bad, poor, terrible, horrible, awful, disappointing, nasty",
     ),
@@ -51,6 +54,7 @@ WORDS = {
         hedges="malo, pomalo, malčice, donekle, relativno, prilično, mrvicu",
         unreal="ako, ukoliko, nadati, željeti, očekivati",
         contrasts="ali, no, iako, nego, već",
+        particles="se",
         positive_seeds="dobar, odličan, izvrstan, ukusan, super, savršen, ljubazan",
         negative_seeds="loš, užasan, grozan, katastrofa, očajan, neljubazan, odvratan",
     ),
@@ -64,6 +68,7 @@ WORDS = {
         hedges="少し, ちょっと, やや, 少々, まあまあ, 若干, 多少",
         unreal="もし, なら, ば, ほしい, 欲しい",
         contrasts="が, けど, けれど, しかし",
+        particles="やすい, 易い, にくい, 難い, づらい, 辛い, たい",
         positive_seeds="良い, いい, よい, 素晴らしい, 最高, 満足, 美味しい, 快適",
         negative_seeds="悪い, ひどい, 酷い, 最悪, 残念, 不満, まずい, 汚い",
     ),
