@@ -6,7 +6,7 @@ from contextlib import closing
 from opinery import summary
 from opinery.io.run import Run
 from opinery.records import Analysis
-from opinery.report.rendering import render
+from opinery.report.rendering import marks_of, render
 
 _MOST_FEATURES, _MOST_REVIEWS = 60, 50
 
@@ -20,12 +20,5 @@ def summary_html(run: Run) -> str:
 
 def analyses_html(analyses: Sequence[Analysis]) -> str:
     """Each review with its opinions and aspects marked, and what was made of them."""
-    shown = []
-    for analysis in analyses[:_MOST_REVIEWS]:
-        spans = [
-            (span, kind)
-            for one in analysis.opinions
-            for span, kind in ((one.opinion, one.polarity), (one.aspect, "aspect"))
-        ]
-        shown.append((analysis, [(span.start, span.end, kind) for span, kind in spans if span]))
+    shown = [(one, [mark for said in one.opinions for mark in marks_of(said)]) for one in analyses[:_MOST_REVIEWS]]
     return render("notebook_analyses.html", analyses=shown, total=len(analyses))

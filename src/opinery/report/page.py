@@ -92,6 +92,11 @@ def _pack_groups(tally: Tally, grouping: Grouping, room: float) -> Iterator[tupl
 
 def page(tally: Tally, by: str | None = None) -> str:
     """The whole report. All reviews are shown at first; each product's or segment's view lies packed beside them."""
+    return render("page.html", title=tally.run.taxonomy.root.name, **contents(tally, by))
+
+
+def contents(tally: Tally, by: str | None = None, *, group_views: bool = True) -> dict[str, Any]:
+    """The `main` view's HTML, the `packs` that report.js opens, and the `filters` that choose among the views."""
     run, scale = tally.run, tally.run.info.get("rating_scale")
     columns = dict.fromkeys(["product", *([tally.column(by)] if by else [])])
     asked = [Grouping.of(tally, column) for column in columns]
@@ -106,16 +111,14 @@ def page(tally: Tally, by: str | None = None) -> str:
     }
     overview = summary.overview(tally).to_pylist()
     if not overview:
-        return render(
-            "page.html", title=run.taxonomy.root.name, main=render("empty.html", whole=whole), filters=[], packs={}
-        )
+        return {"main": render("empty.html", whole=whole), "filters": [], "packs": {}}
     [view] = views(tally, None, overview, WHOLE)
     [quotes] = evidence(tally, [view])
     packs = {"quotes-all": pack_quotes(quotes, BUDGET / 4, scale)}
     main = _render(tally, view, quotes, whole=whole)
     room = BUDGET - _FRAME - len(packs["quotes-all"]) - len(main.encode())
     filters = []
-    for number, grouping in enumerate(groupings):
+    for number, grouping in enumerate(groupings if group_views else ()):
         options: list[tuple[str, str, Row]] = []
         for batch, (rows, packed, quoted) in enumerate(_pack_groups(tally, grouping, room / len(groupings))):
             packs[f"views-{number}-{batch}"] = packed
@@ -123,4 +126,4 @@ def page(tally: Tally, by: str | None = None) -> str:
                 packs[f"quotes-{number}-{len(options)}"] = found
                 options.append((f"{number}-{len(options)}", f"{number}-{batch} {index}", row))
         filters.append((grouping, options))
-    return render("page.html", title=run.taxonomy.root.name, main=main, filters=filters, packs=packs)
+    return {"main": main, "filters": filters, "packs": packs}

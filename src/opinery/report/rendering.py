@@ -2,14 +2,15 @@
 
 import datetime
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from opinery.records import leaf
+from opinery.records import Opinion, leaf
 from opinery.summary.stats import ENOUGH
 from opinery.summary.themes import STRONG
 from opinery.text.markup import plain
@@ -17,6 +18,7 @@ from opinery.text.markup import plain
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _LONGEST_NAME = 120
 _BLANK_LINES = re.compile(r"\n\s+")
+Mark = tuple[int, int, str]  # Start, end and class.
 
 
 def percent(share: float) -> str:
@@ -52,6 +54,21 @@ def highlighted(text: str, marks: Iterable[tuple[int | None, int | None, str]]) 
     return Markup().join(parts)
 
 
+def marks_of(opinion: Opinion, also: str = "") -> Iterator[Mark]:
+    """The marks of an opinion's words and of its aspect. `also` is a class for both."""
+    for span, kind in ((opinion.opinion, opinion.polarity), (opinion.aspect, "aspect")):
+        if span:
+            yield span.start, span.end, f"{kind} {also}".strip()
+
+
+def readable(text: str, marks: Iterable[Mark]) -> Markup:
+    """Like `highlighted`, but shows the text without its markup."""
+    shown, origins = plain(text)
+    return highlighted(
+        shown, [(bisect_left(origins, start), bisect_left(origins, end), kind) for start, end, kind in marks]
+    )
+
+
 @cache
 def environment() -> Environment:
     """Escapes every value. The templates are in opinery/report/templates."""
@@ -69,6 +86,7 @@ def environment() -> Environment:
         "counted": counted,
         "short": short,
         "highlighted": highlighted,
+        "readable": readable,
         "number": "{:,}".format,
         "stars": "{:g}".format,
         "tidy": lambda text: _BLANK_LINES.sub("\n", text),

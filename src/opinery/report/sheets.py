@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from opinery.io.tables import FORMULA
+
 ROWS, CELL = 1_048_576, 32_767  # Excel's limits: rows in a sheet, and UTF-16 units in a cell.
-_FORMULA = r"^([\t\r]|[\s\p{Z}]*[=+\-@＝＋－＠])"
 _WIDTHS = {"text": 80, "quote": 70, "feature": 40, "says": 32, "product": 26, "group": 26, "aspect": 22, "opinion": 26}
 
 
@@ -22,7 +23,7 @@ def write_csv(batches: pa.RecordBatchReader, path: Path, *, for_excel: bool = Fa
         file.write((",".join(batches.schema.names) + "\n").encode("utf-8-sig" if for_excel else "utf-8"))
         for batch in batches:
             columns = [
-                pc.replace_substring_regex(column, _FORMULA, r"'\1") if pa.types.is_string(column.type) else column
+                pc.replace_substring_regex(column, FORMULA, r"'\1") if pa.types.is_string(column.type) else column
                 for column in batch.columns
             ]
             pyarrow.csv.write_csv(pa.record_batch(columns, batch.schema.names), file, options)
