@@ -1,5 +1,7 @@
 """Gives each opinion its strength, from its words and the degree words on them."""
 
+from collections.abc import Mapping
+
 from opinery.discover.strength import general_strengths
 from opinery.records import Reason
 from opinery.syntax.parsing import Parsed
@@ -13,13 +15,16 @@ _STEP = 0.25
 
 
 class Grade:
-    """A stage that sets `strength`, and takes "very" or "a bit" into the opinion's span. It runs after negation."""
+    """A stage that sets `strength`, and takes "very" or "a bit" into the opinion's span. It runs after negation.
 
-    def __init__(self, language: str) -> None:
+    `levels` are strengths by word, which come before the general ones of English.
+    """
+
+    def __init__(self, language: str, levels: Mapping[str, float] | None = None) -> None:
         words = WORDS[language]
         steps = [(word, _STEP) for word in words.intensifiers] + [(word, -_STEP) for word in words.hedges]
         self._steps = Phrasebook(steps, language)
-        self._levels = general_strengths() if language == "en" else {}
+        self._levels = {**(general_strengths() if language == "en" else {}), **(levels or {})}
 
     def _graded(self, review: Parsed, draft: Draft, opinion: Phrase) -> Draft:
         strength = max(self._levels.get(token.form.lower(), 0) for token in opinion.tokens) or _PLAIN

@@ -49,13 +49,17 @@ class SpotFeatures:
     def of(cls, taxonomy: Taxonomy, language: str, *, nouns_only: bool = False) -> SpotFeatures:
         return cls(feature_words(taxonomy), language, nouns_only=nouns_only)
 
-    def mentions(self, review: Parsed, sentence: int) -> list[tuple[Phrase, FeatureWord]]:
-        """The feature words of one sentence."""
-        found = [
+    def readings(self, review: Parsed, sentence: int) -> list[tuple[Phrase, Sequence[FeatureWord]]]:
+        """The feature words of one sentence, each with all rows that list it."""
+        return [
             (phrase, words)
             for phrase, words in self._words.find(review, sentence)
             if not self._nouns_only or any(token.pos in NOUNS for token in phrase.tokens)
         ]
+
+    def mentions(self, review: Parsed, sentence: int) -> list[tuple[Phrase, FeatureWord]]:
+        """The feature words of one sentence, each with the row that fits best."""
+        found = self.readings(review, sentence)
         named = [words[0].feature for _, words in found if len({word.feature for word in words}) == 1]
         return [(phrase, _fittest(words, named)) for phrase, words in found]
 
