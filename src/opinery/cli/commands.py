@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from opinery import __version__
+from opinery.cli.labels import check, evaluate
 from opinery.cli.options import ALL, EXTRACTING, LEARNING, PLACING, with_miner
+from opinery.cli.serve import serve
 from opinery.cli.terminal import Terminal
 
 if TYPE_CHECKING:
@@ -101,6 +103,10 @@ def learn(
     print(f"Domain: {output}")
 
 
+app.command()(evaluate)
+app.command()(check)
+
+
 @app.command()
 @with_miner(*PLACING)
 def report(
@@ -115,3 +121,6 @@ def report(
     terminal.show(results)
     for path in results.export(export) if export else ():
         print(f"Export: {path}")
+
+
+app.command()(serve)
