@@ -1,6 +1,6 @@
 import pytest
 
-from opinery.text.language import detect, main_language
+from opinery.text.language import detect, detector
 from opinery.text.terms import term
 from opinery.text.vectors import embed
 
@@ -36,5 +36,5 @@ def test_other_languages(text, language):
 
 
 def test_main_language():
-    assert main_language(["👍", "ok"]) == "en"
-    assert main_language(["La comida llegó fría y muy tarde"] * 5 + ["The food was cold"]) == "es"
+    assert detector(["👍", "ok"])("👍") == "en"
+    assert detector(["La comida llegó fría y muy tarde"] * 5 + ["The food was cold"])("👍") == "es"

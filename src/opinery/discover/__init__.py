@@ -8,6 +8,7 @@ from opinery.discover.grouping import group
 from opinery.discover.interactive import Ask, choose
 from opinery.discover.lexicon import find_lexicon
 from opinery.discover.scales import find_scales
+from opinery.discover.translation import Translation
 from opinery.discover.tree import grow
 from opinery.domain.resources import Domain
 from opinery.domain.taxonomy import Taxonomy
@@ -20,9 +21,11 @@ __all__ = ["find_domain", "find_taxonomy"]
 
 def find_taxonomy(reviews: Sequence[Analysis], embed: Embedder, ask: Ask | None = None) -> Taxonomy:
     """The features of the product. With `ask`, a person chooses the feature words. No opinions give a bare root."""
-    candidates = Candidates(reviews)
-    accepted = choose(candidates, ask) if ask else assess(candidates)
-    return grow(candidates, group(candidates, accepted, embed), embed, keep_all=ask is not None)
+    translation = Translation(reviews)
+    candidates = Candidates(translation.reviews)
+    accepted = choose(candidates, translation.asking(ask)) if ask else assess(candidates)
+    found = grow(candidates, group(candidates, accepted, embed), embed, keep_all=ask is not None)
+    return Taxonomy(translation.feature(found.root))
 
 
 def find_domain(
@@ -34,6 +37,6 @@ def find_domain(
 ) -> Domain:
     """The taxonomy, the strength scales and, where there are ratings, the lexicon."""
     if not any(review.opinions for review in reviews):
-        raise OpineryError("No opinions were found, so there are no features. Check that --text names English reviews.")
+        raise OpineryError("No opinions were found, so there are no features. Check that --text names the reviews.")
     lexicon = find_lexicon(reviews, ratings, rating_scale) if rating_scale else ()
     return Domain(find_taxonomy(reviews, embed, ask), scales=find_scales(reviews), lexicon=lexicon)

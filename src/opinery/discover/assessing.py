@@ -5,8 +5,7 @@ Counts from the reviews, and general word frequencies, stand in for the paper's 
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from opinery.discover.candidates import THEME_OF, Candidate, Candidates
 from opinery.domain import wordnet
 from opinery.domain.properties import MEASURES, PRODUCT_NOUNS, THEMES
 from opinery.text import vocabulary
-from opinery.text.terms import FUNCTION_WORDS, lemma, term, words
+from opinery.text.terms import FUNCTION_WORDS, term
 
 _JUNK = (PRODUCT_NOUNS | MEASURES) - {"quality"} | frozenset(
     re.findall(
@@ -24,9 +23,6 @@ _JUNK = (PRODUCT_NOUNS | MEASURES) - {"quality"} | frozenset(
         dish""",
     )
 )
-# What stands before or after a part ("comes with a X"), a property ("its X", "X of the") or a related concept.
-_BEFORE = {"have": "part", "with": "part", "no": "part", "its": "owned", "the": "definite", "their": "owned"}
-_AFTER = {"be": "described", "of": "owned", "quality": "measured"}
 _TELLING = "part", "owned", "definite", "described", "measured"
 _KNOWN = THEME_OF.keys() | {term(word) for theme in THEMES.values() for word in theme.relatives}
 _LEAST_SEEDS = 10
@@ -57,27 +53,6 @@ def _is_junk(candidate: Candidate, uses: Counter[str]) -> bool:
     return candidate.term.split()[-1] in _JUNK or wordless or unfit or person or _is_name(candidate, uses)
 
 
-def _contexts(texts: Sequence[str], phrases: set[str]) -> dict[str, Counter[str]]:
-    """For each word and each of `phrases`: how often it occurs ("all"), and how often in each telling phrase."""
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    starts = {phrase.split()[0] for phrase in phrases if " " in phrase}
-    for text in texts:
-        lemmas = [
-            "",
-            *(word if word in _BEFORE else lemma(word) for word in words(text) if word not in ("a", "an")),
-            "",
-        ]
-        for start, first in enumerate(lemmas[1:-1], 1):
-            for end in range(start + 1, min(start + (4 if first in starts else 2), len(lemmas))):
-                phrase = " ".join(lemmas[start:end])
-                if end == start + 1 or phrase in phrases:
-                    found = counts[phrase]
-                    found["all"] += 1
-                    found[_BEFORE.get(lemmas[start - 1], "")] += 1
-                    found[_AFTER.get(lemmas[end], "")] += 1
-    return counts
-
-
 def _naive_bayes(evidence: np.ndarray, features: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Whether each row is likelier a feature. Each column is cut halfway between the medians of the two seed sets."""
     holds = evidence > (np.median(evidence[features], axis=0) + np.median(evidence[others], axis=0)) / 2
@@ -88,7 +63,7 @@ def _naive_bayes(evidence: np.ndarray, features: np.ndarray, others: np.ndarray)
 
 def assess(candidates: Candidates) -> list[Candidate]:
     """The candidates that are features, commonest first."""
-    counts = _contexts(candidates.texts, set(candidates.features))
+    counts = candidates.usage.counts
     sane = {key: candidate for key, candidate in candidates.features.items() if not _is_junk(candidate, counts[key])}
     total = sum(found["all"] for phrase, found in counts.items() if " " not in phrase)
     nouns = [word for word, found in counts.items() if found["all"] >= 10 and wordnet.noun(word)]

@@ -1,11 +1,11 @@
 """Gathers what the aspects of a set of reviews name: the product itself, and candidates for its features."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
+from opinery.discover.usage import Usage
 from opinery.domain import wordnet
 from opinery.domain.properties import MEASURES, PRODUCT_NOUNS, THEMES
 from opinery.records import Analysis, Opinion
@@ -19,7 +19,6 @@ _PRODUCT_SHARE = 0.4
 _RIVAL_SHARE = 0.2
 _ROOT_WORDS = 10
 _THE_PER_THIS = 6
-_DETERMINED = re.compile(r"\b(the|this|these) ([^\W\d_]+)", re.IGNORECASE)
 
 
 @dataclass
@@ -60,12 +59,7 @@ class Candidates:
         self.size = len(reviews)
         self.unnamed: list[tuple[int, Opinion]] = []
         opinions = [(n, o) for n, review in enumerate(reviews) for o in review.opinions if o.subject == "this"]
-        self.texts = [review.text for review in reviews]
-        self.determiners = Counter(
-            (article.lower() == "the", lemma(word.lower()))
-            for text in self.texts
-            for article, word in _DETERMINED.findall(text)
-        )
+        self.usage = Usage([review.text for review in reviews])
         self.products = _products(reviews, self.is_part)
         self._product_terms = {product.term for product in self.products} | PRODUCT_NOUNS
         core = cache(self.core)
@@ -83,10 +77,12 @@ class Candidates:
             else:
                 self.unnamed.append((review, opinion))
         self.features = dict(sorted(features.items(), key=lambda item: (-len(item[1].reviews), item[0])))
+        self.usage.add_phrases(self.features)
 
     def is_part(self, noun: str) -> bool:
         """People say "this vacuum" of the product, but hardly ever "this app" of the vacuum's app."""
-        return self.determiners[True, noun] > _THE_PER_THIS * self.determiners[False, noun] + 2
+        uses = self.usage.counts.get(noun, Counter())
+        return uses["definite"] > _THE_PER_THIS * uses["pointed at"] + 2
 
     @property
     def product_name(self) -> str:

@@ -5,13 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 
 from opinery.domain.resources import LexiconRow
-from opinery.records import Analysis
-from opinery.text.terms import FUNCTION_WORDS, term
+from opinery.records import Analysis, Span
+from opinery.text.glosses import is_function_word
+from opinery.text.terms import term
 
 _GOOD, _BAD = 0.8, 0.4  # Shares of the top rating.
 _LEAST_RATIO = 2.5
 _LEAST_Z = 2.0
 _LEAST_REVIEWS = 3
+
+
+def _term(text: Span | Analysis, review: Analysis) -> str:
+    return term(text.text, review.language or "en")
 
 
 def find_lexicon(reviews: Sequence[Analysis], ratings: Sequence[float | None], top: float) -> tuple[LexiconRow, ...]:
@@ -20,16 +25,19 @@ def find_lexicon(reviews: Sequence[Analysis], ratings: Sequence[float | None], t
     sides = [review for review, share in rated if share >= _GOOD], [review for review, share in rated if share <= _BAD]
     if not all(sides):
         return ()
-    good, bad = (Counter(word for review in side for word in set(term(review.text).split())) for side in sides)
+    good, bad = (Counter(word for review in side for word in set(_term(review, review).split())) for side in sides)
     in_opinions: Counter[str] = Counter()
     pairs = []
-    for opinion in (opinion for review in reviews for opinion in review.opinions if opinion.opinion):
-        said = set(term(opinion.opinion.text if opinion.opinion else "").split())
-        in_opinions.update(said)
-        pairs += [(term(opinion.aspect.text), said)] if opinion.aspect else []
+    for review in reviews:
+        for opinion in review.opinions:
+            if opinion.opinion:
+                lemmas = _term(opinion.opinion, review).split()
+                said = {word for word in lemmas if not is_function_word(word, review.language or "en")}
+                in_opinions.update(said)
+                pairs += [(_term(opinion.aspect, review), said)] if opinion.aspect else []
     aspects = Counter(aspect for aspect, _ in pairs)
     clues = {}
-    for word in sorted(in_opinions.keys() - FUNCTION_WORDS):
+    for word in sorted(in_opinions):
         ratio = math.log((good[word] + 0.5) / (len(sides[0]) + 1) / ((bad[word] + 0.5) / (len(sides[1]) + 1)))
         error = math.sqrt(1 / (good[word] + 0.5) + 1 / (bad[word] + 0.5))
         telling = abs(ratio) >= max(math.log(_LEAST_RATIO), _LEAST_Z * error)
@@ -39,7 +47,7 @@ def find_lexicon(reviews: Sequence[Analysis], ratings: Sequence[float | None], t
             )
     with_clue = Counter(aspect for aspect, said in pairs if aspect and not said.isdisjoint(clues))
     good, bad = (
-        Counter(key for review in side for key in {term(o.aspect.text) for o in review.opinions if o.aspect})
+        Counter(key for review in side for key in {_term(o.aspect, review) for o in review.opinions if o.aspect})
         for side in sides
     )
     return (

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import combinations, pairwise
 from pathlib import Path
 
@@ -27,7 +28,9 @@ _STEPS = 200
 _Pair = tuple[str, str]
 
 
-def _general_strengths() -> dict[str, float]:
+@cache
+def general_strengths() -> dict[str, float]:
+    """The level of each listed English adjective, from 0.2 to 1."""
     _, *levels = Path(__file__).with_name("intensity.txt").read_text(encoding="utf-8").split("\n\n")
     return {word: level / len(levels) for level, listed in enumerate(levels, 1) for word in listed.split()}
 
@@ -80,7 +83,7 @@ def _pulls(terms: Sequence[str]) -> np.ndarray:
 def rank(initial: Mapping[str, float], texts: Sequence[str]) -> dict[str, float]:
     """Strengths from 0 to 1 that stay near `initial` and the general levels, and break the constraints least."""
     terms = list(initial)
-    levels = _general_strengths()
+    levels = general_strengths()
     blended = {word: value + _GENERAL_SHARE * (levels.get(word, value) - value) for word, value in initial.items()}
     rarity = np.array([_USUAL_ZIPF - vocabulary.zipf(word) if word in levels else 0 for word in terms])
     start = np.array(list(blended.values())) + _RARITY * rarity

@@ -13,7 +13,7 @@ from opinery.text.vectors import Embedder
 
 _MOST_FEATURES = 30
 _MOST_CHILDREN = 7
-_MOST_WORDS = 15
+MOST_WORDS = 15
 _DEPTH = 2  # Below the root's own features.
 _LEAST_SHARE = 0.006
 _LEAST_IMPLIED_SHARE = 0.012
@@ -100,7 +100,7 @@ def _feature(group: Group) -> Feature:
             spellings.setdefault(term(spelling), spelling)
     listed = list(spellings.values())[1:]
     children = sorted(group.children, key=lambda child: -len(child.reviews))
-    return Feature(group.name, tuple(listed[:_MOST_WORDS]), features=tuple(map(_feature, children)))
+    return Feature(group.name, tuple(listed[:MOST_WORDS]), features=tuple(map(_feature, children)))
 
 
 def grow(candidates: Candidates, groups: Sequence[Group], embed: Embedder, keep_all: bool) -> Taxonomy:

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from opinery.domain.resources import Override
 from opinery.domain.taxonomy import Taxonomy
 from opinery.errors import OpineryError
 from opinery.records import PATH_SEPARATOR, Opinion, Polarity
-from opinery.text.terms import term
+from opinery.text.terms import negates, term
 
 _OPPOSITE: dict[Polarity, Polarity] = {"positive": "negative", "negative": "positive", "neutral": "neutral"}
-_NEGATOR = frozenset({"not", "no", "never", "hardly", "without"})
 
 
 def _path(row: Override, taxonomy: Taxonomy | None) -> str | None:
@@ -32,23 +32,28 @@ class Overrides:
     """A row matches when all words of its term are among the opinion's words, its aspect and what that belongs to."""
 
     def __init__(self, rows: Sequence[Override], taxonomy: Taxonomy | None) -> None:
-        self._rows: dict[str, list[tuple[frozenset[str], Override]]] = defaultdict(list)
-        for row in rows:
-            lemmas = frozenset(term(row.term).split())
-            self._rows[min(lemmas, default="")].append((lemmas, row._replace(feature=_path(row, taxonomy))))
+        self._rows = [row._replace(feature=_path(row, taxonomy)) for row in rows]
+        self._by_word = cache(self._read_as)
 
-    def apply(self, opinion: Opinion) -> Opinion:
+    def _read_as(self, language: str) -> dict[str, list[tuple[frozenset[str], Override]]]:
+        found = defaultdict(list)
+        for row in self._rows:
+            lemmas = frozenset(term(row.term, language).split())
+            found[min(lemmas, default="")].append((lemmas, row))
+        return found
+
+    def apply(self, opinion: Opinion, language: str) -> Opinion:
         if not self._rows:
             return opinion
         spans = filter(None, (opinion.opinion, opinion.aspect, *opinion.aspect_of))
-        lemmas = {lemma for span in spans for lemma in term(span.text).split()}
-        matching = [entry for lemma in sorted(lemmas) for entry in self._rows.get(lemma, ()) if entry[0] <= lemmas]
+        lemmas = {lemma for span in spans for lemma in term(span.text, language).split()}
+        rows = self._by_word(language)
+        matching = [entry for lemma in sorted(lemmas) for entry in rows.get(lemma, ()) if entry[0] <= lemmas]
         if not matching:
             return opinion
         # The longest term wins, and then the row for the feature where the opinion lies already.
-        words, row = max(matching, key=lambda entry: (len(entry[0]), entry[1].feature == opinion.feature))
+        _, row = max(matching, key=lambda entry: (len(entry[0]), entry[1].feature == opinion.feature))
         polarity = row.polarity or opinion.polarity
-        negation_in_term = any(word in _NEGATOR or word.endswith("n't") for word in (*words, *row.term.split()))
-        if row.polarity and opinion.negated and not negation_in_term:
+        if row.polarity and opinion.negated and not negates(row.term, language):
             polarity = _OPPOSITE[polarity]
         return replace(opinion, feature=row.feature or opinion.feature, polarity=polarity)

@@ -1,11 +1,13 @@
 """Places opinions in a taxonomy, from its names, words and descriptions alone.
 
-In order: the user's overrides, a listed opinion word, a listed aspect, an aspect that resembles a feature, the overall
-verdict, and the feature that the property and the opinion words imply. What is left stays unplaced.
+In order: the user's overrides, the engine's own feature, a listed opinion word, a listed aspect, an aspect that
+resembles a feature, the overall verdict, and the feature that the property and the opinion words imply. What is left
+stays unplaced. Other languages are compared through their English glosses.
 """
 
+from collections import Counter
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -13,7 +15,8 @@ from opinery.domain.index import FeatureIndex
 from opinery.domain.overrides import Overrides
 from opinery.domain.properties import MEASURES, PRODUCT_NOUNS
 from opinery.domain.resources import Domain
-from opinery.records import Opinion
+from opinery.records import Opinion, leaf
+from opinery.text.glosses import GLOSSED, english, languages_of
 from opinery.text.terms import term
 from opinery.text.vectors import Embedder
 
@@ -30,33 +33,51 @@ class Placer:
     """Call it with an opinion to get that opinion with its `feature`."""
 
     def __init__(self, domain: Domain, embed: Embedder) -> None:
-        self._index = FeatureIndex(domain.taxonomy, embed) if domain.taxonomy else None
+        self._domain, self._embed = domain, embed
+        self._paths = domain.taxonomy.features if domain.taxonomy else {}
+        names = Counter(map(leaf, self._paths))
+        self._by_name = {leaf(path): path for path in self._paths if names[leaf(path)] == 1}
         self._overrides = Overrides(domain.overrides, domain.taxonomy)
-        self._properties = {term(row.term): row.property for row in domain.scales}
+        self._index = cache(self._index_for)
+        self._properties = cache(lambda language: {term(row.term, language): row.property for row in domain.scales})
         self._feature = lru_cache(100_000)(self._find)
 
     def __call__(self, opinion: Opinion, language: str = "en") -> Opinion:
         words = opinion.opinion.text.lower() if opinion.opinion else ""
         about = opinion.property
-        if about in _VAGUE and self._properties:
-            about = next(filter(None, map(self._properties.get, reversed(term(words).split()))), about)
+        if about in _VAGUE and (properties := self._properties(language)):
+            about = next(filter(None, map(properties.get, reversed(term(words, language).split()))), about)
         nouns = tuple(span.text.lower() for span in (opinion.aspect, *opinion.aspect_of) if span)
         names_product = opinion.aspect is not None and opinion.aspect == opinion.subject_span
-        feature = self._feature(nouns, names_product, words, about)
-        return self._overrides.apply(replace(opinion, feature=feature, property=about))
+        feature = self._kept(opinion.feature) or self._feature(nouns, names_product, words, about, language)
+        return self._overrides.apply(replace(opinion, feature=feature, property=about), language)
 
-    def _find(self, nouns: tuple[str, ...], names_product: bool, words: str, about: str | None) -> str | None:
-        if self._index is None:
+    def _kept(self, path: str | None) -> str | None:
+        """The engine's feature, wherever the user has moved it."""
+        return path if path is None or path in self._paths else self._by_name.get(leaf(path))
+
+    def _index_for(self, language: str) -> FeatureIndex | None:
+        taxonomy = self._domain.taxonomy
+        return taxonomy and FeatureIndex(taxonomy, self._embed, languages_of(map(leaf, self._paths), language))
+
+    def _find(
+        self, nouns: tuple[str, ...], names_product: bool, words: str, about: str | None, language: str
+    ) -> str | None:
+        if (index := self._index(language)) is None:
             return None
-        found = _choose(self._index, nouns, names_product, words, about)
-        return None if found is None else self._index.paths[found]
+        written = ""
+        if language in GLOSSED:
+            written = " ".join(term(text, language) for text in (*nouns, words))
+            nouns = tuple(filter(None, (english(noun, language, noun=True) for noun in nouns)))
+        found = _choose(index, nouns, names_product, english(words, language), about, written)
+        return None if found is None else index.paths[found]
 
 
 def _choose(
-    index: FeatureIndex, nouns: tuple[str, ...], names_product: bool, words: str, about: str | None
+    index: FeatureIndex, nouns: tuple[str, ...], names_product: bool, words: str, about: str | None, written: str
 ) -> int | None:
-    named = index.in_nouns(nouns)
-    listed = index.in_opinion(words, nouns, named)
+    named = index.in_nouns(nouns, written)
+    listed = index.in_opinion(words, nouns, named, written)
     if listed is not None:
         return listed
     if named:

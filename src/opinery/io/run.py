@@ -79,11 +79,15 @@ class Extraction:
     def __init__(self, reviews: Path, chunks: Chunks, min_confidence: float) -> None:
         self._database = Database()
         self._views = {"reviews": [reviews], "chunks": chunks.files()}
-        self._min_confidence = min_confidence
+        self.min_confidence = min_confidence
+
+    def connect(self) -> duckdb.DuckDBPyConnection:
+        """A DuckDB connection with the views `reviews` and `chunks`."""
+        return self._database.connect(**self._views)
 
     def _rows(self, query: str, *parameters: object) -> Iterator[dict[str, Any]]:
         if self._views["chunks"]:
-            with self._database.connect(**self._views) as connection:
+            with self.connect() as connection:
                 for batch in connection.sql(query, params=parameters).to_arrow_reader(_BATCH):
                     yield from batch.to_pylist()
 
@@ -99,19 +103,19 @@ class Extraction:
             FROM chosen JOIN reviews USING (row) ORDER BY chosen.key"""
         return [
             Analysis(row["review_id"], row["text"], row["language"], tuple(map(opinion_of, row["opinions"] or ())))
-            for row in self._rows(query, size, self._min_confidence)
+            for row in self._rows(query, size, self.min_confidence)
         ]
 
-    def write_opinions(self, path: Path, place: Callable[[Opinion], Opinion]) -> None:
+    def write_opinions(self, path: Path, place: Callable[[Opinion, str], Opinion]) -> None:
         query = """
-            SELECT row, review_id, chunks.* FROM reviews JOIN chunks USING (key)
+            SELECT row, review_id, language, chunks.* FROM reviews JOIN chunks USING (key)
             WHERE skipped IS NULL AND confidence >= ? ORDER BY row, number"""
 
         def placed(row: dict[str, Any]) -> dict[str, Any]:
-            opinion = place(opinion_of(row))
+            opinion = place(opinion_of(row), row["language"])
             return row | {"feature": opinion.feature, "polarity": opinion.polarity, "property": opinion.property}
 
-        write_table(path, map(placed, self._rows(query, self._min_confidence)), _PLACED)
+        write_table(path, map(placed, self._rows(query, self.min_confidence)), _PLACED)
 
 
 def review_keys(reviews: Path) -> set[int]:

@@ -4,14 +4,21 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
+from opinery.text import japanese
 from opinery.text.markup import plain
 from opinery.text.sentences import split
 
 _REACH = 100  # The most characters quoted on either side of the opinion and its aspect.
 _LONGEST_LINK = 160  # An aspect further away than this is left out of the quote.
 _SHORTEST = 30
-_ENDED = re.compile(r"[.!?\n]")
-_SPACE = re.compile(r"\s")
+_ENDED = re.compile(r"[.!?。！？\n]")
+_GAP = re.compile(r"[\s、。！？]")
+_LAST_GAP = re.compile(r".*(?:(?= )|(?<=[、。！？]))", re.DOTALL)
+
+
+def _density(text: str) -> float:
+    """The characters that `text` needs for one of English."""
+    return 0.5 if japanese.is_in(text) else 1
 
 
 class Excerpt(NamedTuple):
@@ -30,7 +37,7 @@ class Excerpt(NamedTuple):
     @property
     def flaws(self) -> int:
         """0 for whole sentences that say more than a headline does."""
-        return self.open_start + self.open_end + 2 * (len(self.quote) < _SHORTEST)
+        return self.open_start + self.open_end + 2 * (len(self.quote) < _SHORTEST * _density(self.quote))
 
 
 def excerpt(text: str, opinion: tuple[int, int], aspect: tuple[int, int] | None) -> Excerpt:
@@ -40,11 +47,12 @@ def excerpt(text: str, opinion: tuple[int, int], aspect: tuple[int, int] | None)
     if max(map(max, spans)) - min(map(min, spans)) > _LONGEST_LINK:
         del spans[1:]
     first, last = min(map(min, spans)), max(map(max, spans))
-    left, right = max(0, first - _REACH), min(len(shown), last + _REACH)
-    if left and (space := _SPACE.search(shown, left, first)):
-        left = space.end()
+    reach = int(_REACH * _density(shown[first:last]))
+    left, right = max(0, first - reach), min(len(shown), last + reach)
+    if left and (gap := _GAP.search(shown, left, first)):
+        left = gap.end()
     if right < len(shown):
-        right = max(shown.rfind(" ", last, right), last)
+        right = gap.end() if (gap := _LAST_GAP.match(shown, last, right)) else last
     # No sentence crosses a line end, so there is no need to split beyond one.
     left = max(left, shown.rfind("\n", left, first) + 1)
     right = last + len(shown[last:right].partition("\n")[0])

@@ -19,7 +19,7 @@ _EXCERPT = pa.schema(zip(Excerpt._fields, [pa.string()] * 3 + [pa.bool_()] * 2 +
 # It is not in the first words, which are mostly a title.
 _FLAWS = """round(4 * (1 - confidence) + 1 - sqrt(coalesce(typical, 0)) + abs(ln((length + 1) / 160))
     + coalesce(abs(aspect_start - opinion_start) > 60, false)::INT + (holder <> 'writer')::INT
-    + (opinion_start < 20)::INT
+    + (opinion_start < if(language = 'ja', 8, 20))::INT
     + coalesce(CASE polarity WHEN 'positive' THEN rating < 0.5 * $scale ELSE rating > 0.7 * $scale END,
         false)::INT, 3)"""
 
@@ -109,8 +109,9 @@ def _in_parts(tally: Tally, by: str | None, groups: Groups) -> list[str]:
 def _quoted(tally: Tally, members: str) -> str:
     """SQL for the chosen opinions, each with the text around it."""
     return f"""WITH chosen AS ({_chosen(tally, members)}),
-        quoted AS (SELECT row, review_id, product, rating, date, text FROM reviews SEMI JOIN chosen USING (row))
-        SELECT grp AS "group", feature, polarity, theme, rank, row, review_id, product, rating, date,
+        quoted AS (SELECT row, review_id, product, rating, date, language, text FROM reviews
+            SEMI JOIN chosen USING (row))
+        SELECT grp AS "group", feature, polarity, theme, rank, row, review_id, product, rating, date, language,
             greatest(0, opinion_start - {CONTEXT}) AS cut,
             if(cut > 0, '…', '') || text[cut + 1 : opinion_end + {CONTEXT}]
                 || if(length(text) > opinion_end + {CONTEXT}, '…', '') AS text,

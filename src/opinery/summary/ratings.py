@@ -97,6 +97,7 @@ def rating_check(run: Run | Tally, examples: int = 6) -> pa.Table:
             count(*) FILTER (disagrees) AS disagree, count(*) - count(rating) AS unrated,
             (sum(expected) FILTER (rating IS NULL))::DOUBLE / nullif(unrated, 0) AS unrated_mean,
             (SELECT coalesce(list({{review_id: r.review_id, product: r.product, rating: r.rating, date: date,
+                language: language,
                 predicted: predicted::DOUBLE, text: if(length(text) > {_EXAMPLE}, text[:{_EXAMPLE}] || '…', text)
             }} ORDER BY r.rating, row), []) FROM starkest JOIN reviews r USING (row)) AS examples
         FROM rated HAVING count(predicted) > 0""",

@@ -18,6 +18,7 @@ ROOT, UNPLACED = 0, -1  # Features are numbered in the taxonomy's order.
 LONG_TEXT = 100
 MEMORY_MB = 220  # For DuckDB. The word vectors and the libraries beside it take more than as much again.
 
+_LENGTH = "(length(text) * if(language = 'ja', 2, 1))::INT"  # Japanese says as much in half the characters.
 _ROLES = {"product": "nullif(product, '')", "rating": "format('{:g}', rating)", "language": "language"}
 
 Groups = Sequence[str] | None
@@ -123,7 +124,7 @@ class Tally:
         return known[name.casefold()]
 
     def members(self, by: str | None = None, groups: Groups = None) -> str:
-        """The name of a table `(grp, row, key, length, rating, date)` of the reviews that count in each group.
+        """The name of a table `(grp, row, key, language, length, rating, date)` of the reviews in each group.
 
         Groups are the values of the column `by`, or just `groups` among them. With no `by` there is one, `ALL`.
         """
@@ -144,7 +145,8 @@ class Tally:
             group, parameters = "nullif(trim(extra[$column::VARCHAR]), '')", {"column": column}
         return self._keep(
             f"""WITH analysed AS (
-                SELECT {group} AS grp, row, key, length(text)::INT AS length, rating::DECIMAL(15, 3) AS rating, date
+                SELECT {group} AS grp, row, key, coalesce(language, 'en') AS language, {_LENGTH} AS length,
+                    rating::DECIMAL(15, 3) AS rating, date
                 FROM reviews WHERE skipped IS NULL)
             SELECT * FROM analysed WHERE grp NOT NULL
             QUALIFY length < {LONG_TEXT} OR row = min(row) OVER (PARTITION BY grp, key)""",

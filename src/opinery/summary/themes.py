@@ -25,8 +25,8 @@ def _find(tally: Tally) -> None:
         f"""WITH common AS (
             SELECT own, polarity, {PHRASE} AS phrase, coalesce(lower(aspect), '') AS aspect_words,
                 coalesce(lower(opinion), '') AS opinion_words,
-                2 * count(*) FILTER (negated) > count(*) AS negated, count(*) AS uses
-            FROM said SEMI JOIN {tally.members()} USING (row) WHERE polarity <> 'neutral'
+                2 * count(*) FILTER (negated) > count(*) AS negated, count(*) AS uses, min(language) AS language
+            FROM said JOIN {tally.members()} USING (row) WHERE polarity <> 'neutral'
             GROUP BY ALL ORDER BY uses DESC, phrase LIMIT {MOST_WORDINGS})
         SELECT * FROM common ORDER BY own, polarity, uses DESC, aspect_words, opinion_words, phrase"""
     )

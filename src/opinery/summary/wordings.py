@@ -7,16 +7,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from opinery.text.glosses import english, languages_of
 from opinery.text.markup import plain
-from opinery.text.terms import FUNCTION_WORDS, term
+from opinery.text.terms import FUNCTION_WORDS, negates, term
 from opinery.text.vectors import embed
 
 _SAME_OPINION, _SAME_ASPECT = 0.62, 0.7  # Cosines.
 _MOST_LEADERS = 300
 _LONGEST_PAIR = 34
-_NEGATOR = re.compile(
-    r"\b(?:no[rtn]?|none|nobody|nothing|never|hardly|barely|without|cannot|\w+n['’]?t|zero|(?:un|refus|fail|lack)\w*)\b"
-)
+# Words that hold their own negation.
+_NEGATIVE = {
+    "en": re.compile(r"\b(?:un|refus|fail|lack)"),
+    "hr": re.compile(r"\b(?:ne|bez|bes)"),
+    "ja": re.compile("[不無未非]|にく|づら"),
+}
 _DEGREE = frozenset(
     term("extremely absolutely totally completely highly pretty super way such slightly simply").split()
 )
@@ -41,6 +45,7 @@ class Wording:
     opinion: str
     negated: bool
     uses: int
+    language: str = "en"
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,16 +90,19 @@ def _shown(phrase: str) -> str:
 
 def _as_meant(wording: Wording) -> str:
     """A negator may stand apart from the opinion words: "I don't think that it is sturdy"."""
-    apart = wording.negated and not _NEGATOR.search(wording.opinion)
+    apart = wording.negated and not (
+        negates(wording.opinion, wording.language) or _NEGATIVE[wording.language].search(wording.opinion)
+    )
     return "(not) " * apart + _shown(wording.opinion)
 
 
 def _label(wordings: list[Wording]) -> str:
     """The commonest opinion words, and the next commonest that are neither rare nor a mere variant of them."""
     (first, most), *others = _tally((_as_meant(wording), wording) for wording in wordings).most_common(8)
-    core = set(_content(first, _DEGREE).split())
+    languages = {_as_meant(wording): wording.language for wording in wordings}
+    core = set(_content(english(first, languages[first]), _DEGREE).split())
     for second, uses in others:
-        words = set(_content(second, _DEGREE).split())
+        words = set(_content(english(second, languages[second]), _DEGREE).split())
         if uses >= max(2, most / 6) and len(first + second) <= _LONGEST_PAIR and not words <= core:
             return f"{first} / {second}"
     return first
@@ -106,10 +114,12 @@ def group(wordings: list[Wording], names: list[str], by_aspect: bool = False) ->
     An aspect made of `names` (the feature's and the product's) tells nothing more, so it is as good as none.
     `by_aspect` puts all that is said of an aspect together.
     """
+    language_of = languages_of(names, wordings[0].language)
+    names = [english(name, language_of(name), noun=True) for name in names]
     known = _NO_ASPECT | {word for name in names for word in term(name).split()}
-    aspects = [_content(wording.aspect, known) for wording in wordings]
+    aspects = [_content(english(wording.aspect, wording.language, noun=True), known) for wording in wordings]
     empty = known | _DEGREE | _PLAIN
-    reasons = [_content(wording.opinion, empty) for wording in wordings]
+    reasons = [_content(english(wording.opinion, wording.language), empty) for wording in wordings]
     same_aspect = _leaders(_tally(zip(aspects, wordings, strict=True)), _SAME_ASPECT)
     synonyms = (embed(list(same_aspect)) @ embed([_content(name, _NO_ASPECT) for name in names]).T).max(axis=1)
     same_aspect |= {aspect: "" for aspect, close in zip(same_aspect, synonyms, strict=True) if close > _SAME_ASPECT}

@@ -1,19 +1,18 @@
-"""Croatian spelling and lemmas. Many people type without diacritics, so all text is read without them first."""
+"""Croatian spelling. Many people type without diacritics, so all text is read without them first."""
 
 import gzip
 import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
-import simplemma
-
+from opinery.text.dictionaries import TABLES
 from opinery.text.markup import rewritten
 
-SPELLINGS = Path(__file__).with_name("tables") / "croatian-spellings.txt.gz"
+SPELLINGS = TABLES / "croatian-spellings.txt.gz"
 # "đ" is typed as "d" or as "dj", so both become "d". The Icelandic "ð" is a common stand-in.
 _MARKED = re.compile(r"[đĐðÐ][jJ]*|(?<=\w)[dD][jJ]+|[dD][jJ]+(?=\w)|[a-zA-Z][\u0300-\u036f]+|[À-ž]")
+BARE = str.maketrans("čćšžđ", "ccszd")
 _STRETCHED = re.compile(r"([^\W\d])\1\1+")
 _ABBREVIATION = re.compile(r"(?:\b(?i:npr|tj|cca|tzv|dr|br|sv|ul|gda|gdin)\.\s*|\b\d+\.\s*(?=[a-z]))")
 
@@ -44,7 +43,7 @@ def unstretched(word: str) -> str:
 @cache
 def _spellings() -> dict[str, str]:
     listed = gzip.decompress(SPELLINGS.read_bytes()).decode()
-    bare = listed.translate(str.maketrans("čćšžđ", "ccszd")).replace("dj", "d")
+    bare = listed.translate(BARE).replace("dj", "d")
     return dict(zip(bare.split(), listed.split(), strict=True))
 
 
@@ -57,7 +56,3 @@ def restored(word: str) -> str:
 def spelling(word: str) -> str:
     """The same string however the word was typed."""
     return restored(unstretched(fold(word)))
-
-
-def lemma(word: str) -> str:
-    return str(simplemma.lemmatize(spelling(word), lang="hbs")).lower()

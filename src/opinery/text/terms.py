@@ -8,7 +8,7 @@ from string import ascii_lowercase
 import simplemma
 from jellyfish import damerau_levenshtein_distance, metaphone
 
-from opinery.text import croatian, japanese, vocabulary
+from opinery.text import croatian, declension, japanese, vocabulary
 from opinery.text.markup import plain
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
@@ -32,8 +32,8 @@ NEGATORS = {
         "en": """no not nor non none nobody nothing never hardly barely without cannot zero don't doesn't didn't isn't
         aren't wasn't weren't can't couldn't won't wouldn't shouldn't haven't hasn't hadn't ain't dont doesnt didnt
         isnt arent wasnt werent cant couldnt wont wouldnt shouldnt havent hasnt hadnt aint""",
-        "hr": """ne ni niti nije nisam nisi nismo niste nisu nema nemam nemaš nemamo nemate nemaju nemati neće neću nećeš
-        nećemo nećete nemoj nemojte nikad nikada nikako nimalo ništa nitko nigdje nijedan bez jedva""",
+        "hr": """ne ni niti nije nisam nisi nismo niste nisu nema nemam nemaš nemamo nemate nemaju nemati neće neću
+        nećeš nećemo nećete nemoj nemojte nikad nikada nikako nimalo ništa nitko nigdje nijedan nikakav bez jedva""",
         "ja": "ない なし",
     }.items()
 }
@@ -76,13 +76,27 @@ def _corrected(word: str) -> str:
     return max(near, key=lambda other: (vocabulary.zipf(other) + (metaphone(other) == sound), other), default=word)
 
 
+def _croatian_lemma(word: str) -> str:
+    """Only slips for the words of the glossary are corrected: any other near miss may be a word that we lack."""
+    if known := declension.lemma(word):
+        return known
+    bare = croatian.fold(word)
+    if len(bare) - 1 in _CORRECTED_LENGTHS and bare.isalpha() and vocabulary.zipf(bare) < _LEAST_ZIPF:
+        near = (other for other in _one_edit_away(bare) if len(other) > 4 and declension.readings(other))
+        # A wrong letter is the least likely slip, and in a short word it often makes another word.
+        ranked = sorted((len(other) == len(bare) and sorted(other) != sorted(bare), other) for other in near)
+        if ranked and (len(bare) > 6 or not ranked[0][0]):
+            return declension.lemma(ranked[0][1]) or word
+    return word if word in vocabulary.rows() else declension.stem(bare)
+
+
 @lru_cache(200_000)
 def lemma(word: str, language: str = "en") -> str:
     """The dictionary form of a lower-case word, or of the word that it is a slip for."""
     if found := japanese.words(word, 0, len(word)):
         return found[0].term.split()[0] if len(found) == 1 else word
     if language == "hr":
-        return croatian.lemma(word)
+        return _croatian_lemma(croatian.spelling(word))
     known = word in vocabulary.rows() or simplemma.is_known(word, lang="en")
     if not known and word.isascii() and word.isalpha() and len(word) in _CORRECTED_LENGTHS:
         singular = word.removesuffix("s")
@@ -90,10 +104,22 @@ def lemma(word: str, language: str = "en") -> str:
     return str(simplemma.lemmatize(word, lang="en")).lower()
 
 
+def lemmatised(phrase: str, language: str = "en") -> list[tuple[str, str]]:
+    """Each word with its term. That of a Japanese word may be several, as it holds its own negation."""
+    return [(word, known or lemma(word, language)) for word, known in _words(phrase, language)]
+
+
 @lru_cache(100_000)
 def term(phrase: str, language: str = "en") -> str:
     """The same string for "Batteries", "battery" and "batery"."""
-    return " ".join(known or lemma(word, language) for word, known in _words(phrase, language))
+    return " ".join(found for _, found in lemmatised(phrase, language))
+
+
+def negates(phrase: str, language: str = "en") -> bool:
+    """Whether the phrase holds a negator."""
+    return not NEGATORS.get(language, frozenset()).isdisjoint(
+        [*words(phrase, language), *term(phrase, language).split()]
+    )
 
 
 def sounds_alike(first: str, second: str) -> bool:
