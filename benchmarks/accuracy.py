@@ -16,7 +16,8 @@ from benchmarks.common import Pair, Row, above, best_threshold, extract, predict
 from opinery import scoring
 from opinery.io.labels.triplets import read_triplets
 from opinery.io.reviews import read_reviews
-from opinery.neural.engine import SHIPPED, NeuralEngine
+from opinery.neural.engine import NeuralEngine
+from opinery.neural.models import ENGLISH
 from opinery.records import Opinion, Span
 from opinery.text.sentences import split
 from recipes import corpus
@@ -156,7 +157,7 @@ def cases(engine: NeuralEngine, path: Path) -> Iterator[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--model", type=Path, default=SHIPPED)
+    parser.add_argument("--model", type=Path, default=ENGLISH)
     parser.add_argument("--part", choices=["dev", "test"], default="test")
     parser.add_argument("--cases", type=Path, help="JSON Lines of short reviews with the expected polarities")
     arguments = parser.parse_args()

@@ -4,14 +4,13 @@
 """
 
 import argparse
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
 import opinery
-from benchmarks.common import Pair, Row, above, best_threshold, print_table, tbod_part
+from benchmarks.common import Row, print_table, tbod_part
 from opinery import scoring
 from opinery.discover import find_taxonomy
 from opinery.discover.strength import rank
@@ -19,36 +18,44 @@ from opinery.domain.placing import Placer
 from opinery.domain.resources import Domain
 from opinery.domain.taxonomy import Taxonomy
 from opinery.io.labels import tbod
-from opinery.records import Analysis, Opinion, leaf
+from opinery.records import Analysis, leaf
 from opinery.text.vectors import embed
 from recipes import sources
 
+Reviews = Sequence[tuple[Analysis, Analysis]]  # Predicted, and labelled.
 
-def placed(reviews: Sequence[Analysis], taxonomy: Taxonomy) -> list[Pair]:
-    """Our opinions and the labels of each sentence, which is a line here. Features are bare names, as in the labels."""
+
+def placed(reviews: Sequence[Analysis], taxonomy: Taxonomy) -> Reviews:
+    """Features are bare names, as in the labels."""
     placer = Placer(Domain(taxonomy), embed)
-    sentences: dict[tuple[str, int], tuple[list[Opinion], list[Opinion]]] = defaultdict(lambda: ([], []))
-    for review, found in zip(reviews, opinery.extract([review.text for review in reviews], language="en"), strict=True):
-        for side, opinions in enumerate((map(placer, found.opinions), review.opinions)):
-            for opinion in opinions:
-                name = opinion.feature and leaf(opinion.feature)
-                line = review.text.count("\n", 0, (opinion.opinion or opinion.aspect).start)
-                sentences[review.id, line][side].append(replace(opinion, feature=name))
-    return list(sentences.values())
+
+    def named(found: Analysis) -> Analysis:
+        opinions = map(placer, found.opinions)
+        return replace(found, opinions=tuple(replace(o, feature=o.feature and leaf(o.feature)) for o in opinions))
+
+    found = opinery.extract([review.text for review in reviews], language="en")
+    return list(zip(map(named, found), reviews, strict=True))
 
 
-def features(sentences: Sequence[Pair]) -> list[tuple[str | None, str | None]]:
-    """Our feature and the labelled one, for each label that we found."""
-    labels = ((scoring.nearest(ours, label), label) for ours, gold in sentences for label in gold)
-    return [(opinion.feature, label.feature) for opinion, label in labels if opinion]
+def features(reviews: Reviews) -> list[tuple[str | None, str | None]]:
+    """Our feature and the labelled one, for each label that we found in its sentence."""
+    found = []
+    for ours, gold in reviews:
+        for label in gold.opinions:
+            sentence = scoring.sentence_of(label, gold)
+            if opinion := scoring.nearest(
+                [o for o in ours.opinions if scoring.sentence_of(o, gold) == sentence], label
+            ):
+                found.append((opinion.feature, label.feature))
+    return found
 
 
-def counted(sentences: Sequence[Pair]) -> list[Pair]:
-    """What a summary would count, which is also what the corpus labels."""
-    return [
-        ([o for o in ours if o.feature and o.subject == "this" and o.polarity != "neutral"], gold)
-        for ours, gold in sentences
-    ]
+def recognition(reviews: Reviews, threshold: float) -> scoring.Counts:
+    counts = scoring.Counts()
+    for ours, gold in reviews:
+        sure = replace(ours, opinions=tuple(opinion for opinion in ours.opinions if opinion.confidence >= threshold))
+        counts += scoring.recognition(scoring.countable(sure), gold)[0]
+    return counts
 
 
 def placing(data: Path, domain: str, part: str) -> Iterator[Row]:
@@ -56,8 +63,8 @@ def placing(data: Path, domain: str, part: str) -> Iterator[Row]:
     found = {split: placed(tbod_part(data, domain, split), taxonomy) for split in {"dev", part}}
     right = mean(ours == gold for ours, gold in features(found[part]))
     yield f"TBOD {domain}, taxonomy given: found labels on the right feature", f"{right:.3f}"
-    threshold = best_threshold(counted(found["dev"]), scoring.same_feature)
-    counts = scoring.count(above(counted(found[part]), threshold), scoring.same_feature)
+    threshold = max((step / 20 for step in range(20)), key=lambda value: recognition(found["dev"], value).f1)
+    counts = recognition(found[part], threshold)
     yield (
         f"TBOD {domain}, recognition F1 at confidence {threshold}",
         f"{counts.f1:.3f} (P {counts.precision:.3f}, R {counts.recall:.3f})",

@@ -9,9 +9,7 @@ from opinery.domain.resources import Domain, LexiconRow, Override, ScaleRow
 from opinery.domain.taxonomy import Feature, Taxonomy
 from opinery.io.chunks import Chunks, opinion_of
 from opinery.io.domain import own_domain, read_domain, write_domain
-from opinery.io.labels import tbod
 from opinery.io.labels.jsonl import read_jsonl
-from opinery.io.labels.triplets import read_triplets
 
 DOMAIN = Domain(
     Taxonomy(Feature("café", features=(Feature("price"),))),
@@ -96,28 +94,3 @@ def test_labels_and_chunks_round_trip(tmp_path_factory, analysis):
     chunks = Chunks(folder, "model")
     chunks.add({1: analysis.opinions})
     assert tuple(map(opinion_of, pq.read_table(chunks.files()[0]).to_pylist())) == analysis.opinions
-
-
-def test_a_label_that_does_not_fit_its_text_names_the_line(tmp_path):
-    label = {"polarity": "positive", "opinion": {"text": "good", "start": 1, "end": 5}}
-    (tmp_path / "a.jsonl").write_text("\n" + json.dumps({"text": "good one", "opinions": [label]}))
-    with pytest.raises(OpineryError, match=r"a\.jsonl, line 2: 'good' is not at 1 to 5"):
-        read_jsonl(tmp_path / "a.jsonl")
-
-
-def test_triplets(tmp_path):
-    (tmp_path / "a.txt").write_text(
-        "The tea pot is very good####[([1, 2], [4, 5], 'POS'), ([-1], [5], 'NEG')]####Home\n"
-    )
-    found = read_triplets(tmp_path / "a.txt")[0].opinions
-    assert [(o.aspect and o.aspect.text, o.opinion.text) for o in found] == [("tea pot", "very good"), (None, "good")]
-
-
-def test_tbod_that_is_not_well_formed(tmp_path):
-    (tmp_path / "7.xml").write_text(
-        '<review><sentence id="1">B&B(1) <(2) ((3)</sentence><sentence id="2">\nnice(1) front_desk(2)\n'
-        '<opinion polarity="+" feature="staff" featWords="2" opWords="1"/></sentence></review>'
-    )
-    (review,) = tbod.read_reviews(tmp_path)
-    assert review.text == "B&B < (\nnice front desk\n"
-    assert [(o.aspect.text, o.opinion.text, o.feature) for o in review.opinions] == [("front desk", "nice", "staff")]

@@ -10,7 +10,7 @@ import typer
 
 from opinery.cli.options import SCORING, with_miner
 from opinery.cli.terminal import Terminal, printable
-from opinery.records import PATH_SEPARATOR, Opinion
+from opinery.records import PATH_SEPARATOR, Opinion, leaf
 
 if TYPE_CHECKING:
     from opinery.learn.checks import Finding
@@ -63,8 +63,8 @@ def _below_root(path: str) -> str:
 def _described(opinion: Opinion) -> str:
     parts = (
         opinion.polarity,
-        opinion.opinion and f'"{opinion.opinion.text}"',
-        opinion.aspect and f'of "{opinion.aspect.text}"',
+        f'"{opinion.opinion.text}"' if opinion.opinion else None,
+        f'of "{opinion.aspect.text}"' if opinion.aspect else None,
         opinion.feature and f"on {_below_root(opinion.feature)}",
     )
     return " ".join(filter(None, parts))
@@ -79,7 +79,9 @@ def _show(evaluation: "Evaluation", errors: int) -> None:
         found = f"{polarity.counts.gold:,} labels found"
         _say("", f"Polarity accuracy: {polarity.rates['accuracy']:.3f}{interval and f' ({interval})'} on the {found}")
     if features := list(evaluation.features.items()):
-        _table("Feature", {_below_root(path): score for path, score in features[:_FEATURES]})
+        shared = Counter(map(leaf, evaluation.features))
+        names = {path: leaf(path) if shared[leaf(path)] == 1 else _below_root(path) for path in evaluation.features}
+        _table("Feature", {names[path]: score for path, score in features[:_FEATURES]})
         if len(features) > _FEATURES:
             _say(f"and {len(features) - _FEATURES:,} more features in --json")
     if evaluation.errors:

@@ -8,6 +8,7 @@ from opinery.records import Analysis, Opinion, Polarity, Span
 
 _QUAD = re.compile(r"(-?\d{1,6}),(-?\d{1,6}) (\S+) ([012]) (-?\d{1,6}),(-?\d{1,6})")
 SIGNATURE = re.compile(rf'\t"?{_QUAD.pattern}')
+_QUOTED = re.compile(r'"(?! )((?:[^"]|"")*)"')  # As a spreadsheet saves a cell. A quote that is a token has a space.
 _POLARITIES: tuple[Polarity, ...] = ("negative", "neutral", "positive")
 
 
@@ -27,6 +28,8 @@ def parse(source: Source) -> Iterator[tuple[int, Analysis]]:
     """A record per line, with the line's number as its id."""
     for number, line in source.lines():
         text, *cells = line.split("\t")
+        if quoted := _QUOTED.fullmatch(text):
+            text = quoted[1].replace('""', '"')
         with source.reading(number, str(number)):
             if not cells and _QUAD.search(text):
                 raise MisfitError("no tab stands between the text and its labels")

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from difflib import get_close_matches
+from itertools import combinations
 
 from opinery.domain.taxonomy import Feature, Taxonomy
 from opinery.records import PATH_SEPARATOR, leaf
@@ -73,12 +74,13 @@ def taxonomy_of(names: Sequence[str]) -> Taxonomy | None:
         return None
     root = _root(names)
     paths: list[_Steps] = []
-    ends: set[_Steps] = set()
+    ending: dict[_Steps, set[_Steps]] = defaultdict(set)  # The features so far whose path ends in these steps.
     for name in sorted(dict.fromkeys(names), key=lambda name: -len(_steps(name))):
         steps = _steps(name)
         rooted = _key(steps[:1]) == _key((root,))
         # "bass" beside "sound > bass" is that feature, not a second one.
-        if rooted or _key(steps) not in ends:
+        if rooted or len(ending[_key(steps)]) != 1:
             paths.append(steps[rooted:])
-            ends.update(_key(steps[start:end]) for end in range(len(steps) + 1) for start in range(end))
+            for start, end in combinations(range(len(paths[-1]) + 1), 2):
+                ending[_key(paths[-1][start:end])].add(_key(paths[-1][:end]))
     return Taxonomy(_tree(root, paths))

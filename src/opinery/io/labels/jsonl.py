@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from opinery.io.labels.source import MisfitError, Source, occurrences, polarity, read_strictly
+from opinery.io.labels.source import LEFT_OUT, MisfitError, Source, occurrences, polarity, read_strictly
 from opinery.records import Analysis, Opinion, Span
 
-SIGNATURE = re.compile(r'^[ \t]*\{\s*"', re.MULTILINE)
+SIGNATURE = re.compile(r'^[ \t\[]*\{\s*"', re.MULTILINE)
+_VALUE = re.compile(r"[^\s,\[\]]")
 _Locate = Callable[[str, int, int], Span]
 _CHOICES = {"holder": ("writer", "other"), "subject": ("this", "other"), "negated": (False, True)}
 
@@ -65,30 +66,42 @@ def _opinion(fields: Any, text: str, locate: _Locate) -> Opinion:
     return Opinion(polarity=polarity(fields.get("polarity")), **{k: v for k, v in given.items() if v is not None})
 
 
-def _fields(line: str) -> dict[str, Any]:
-    try:
-        fields = json.loads(line, strict=False)
-    except (ValueError, RecursionError) as error:
-        cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
-        raise MisfitError(f"the line is not valid JSON ({cause}); each review takes exactly one line") from None
-    if not isinstance(fields, dict) or not isinstance(fields.get("text"), str):
-        raise MisfitError("the line has no 'text'")
-    return fields
+def _records(source: Source) -> Iterator[tuple[int, Any]]:
+    """Each value with its first line. One may take several lines, and all may stand in an array, as editors save them."""
+    text, decoder = source.text, json.JSONDecoder(strict=False)
+    line, start, end = 1, 0, 0
+    while found := _VALUE.search(text, end):
+        line, start = line + text.count("\n", start, found.start()), found.start()
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            cause = (
+                f"{error.msg}: line {error.lineno}, column {error.colno}"
+                if isinstance(error, json.JSONDecodeError)
+                else error
+            )
+            source.report("bad label", f"this is not valid JSON ({cause}). {LEFT_OUT}", line)
+            indent = start - text.rfind("\n", 0, start) - 1
+            following = re.compile(rf"\n[ \t]{{0,{indent}}}(?=\S)(?![}}\]])").search(text, start)
+            end = following.end() if following else len(text)
+        else:
+            yield line, value
 
 
 def parse(source: Source) -> Iterator[tuple[int, Analysis]]:
     """A record per line, with the line's number as its id unless it has one."""
-    for number, line in source.lines():
-        with source.reading(number):
-            fields = _fields(line)
-            text, review_id = fields["text"], str(number if fields.get("id") is None else fields["id"])
-            with source.reading(number, review_id):
-                locate = partial(source.located, text, line=number, review_id=review_id)
-                opinions = tuple(_opinion(o, text, locate) for o in _typed(fields, "opinions", list, "a list") or ())
-                language = _typed(fields, "language", str, 'a code such as "en"')
-                # A review that the miner skipped has not been looked at, unless someone has labelled it since.
-                if opinions or not fields.get("skipped"):
-                    yield number, Analysis(review_id, text, language, opinions)
+    for number, fields in _records(source):
+        given = fields.get("id") if isinstance(fields, dict) else None
+        review_id = str(number if given is None else given)
+        with source.reading(number, review_id):
+            if not isinstance(fields, dict) or not isinstance(text := fields.get("text"), str):
+                raise MisfitError("the line has no 'text'")
+            locate = partial(source.located, text, line=number, review_id=review_id)
+            opinions = tuple(_opinion(o, text, locate) for o in _typed(fields, "opinions", list, "a list") or ())
+            language = _typed(fields, "language", str, 'a code such as "en"')
+            # A review that the miner skipped has not been looked at, unless someone has labelled it since.
+            if opinions or not fields.get("skipped"):
+                yield number, Analysis(review_id, text, language, opinions)
 
 
 def read_jsonl(path: Path) -> list[Analysis]:

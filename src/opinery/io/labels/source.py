@@ -14,6 +14,7 @@ from opinery.io.reviews.files import open_bytes, open_text
 from opinery.records import Analysis, Polarity, Span
 
 ProblemKind = Literal["bad label", "bad offsets", "unknown feature", "not read"]
+LEFT_OUT = "The review is left out until you correct this."
 _POLARITIES: dict[str, Polarity] = {
     **dict.fromkeys(("positive", "pos", "+"), "positive"),
     **dict.fromkeys(("negative", "neg", "-"), "negative"),
@@ -88,7 +89,7 @@ class Source:
         try:
             yield
         except MisfitError as misfit:
-            self.report(misfit.kind, f"{misfit}. The review is left out until you correct this.", line, review_id)
+            self.report(misfit.kind, f"{misfit}. {LEFT_OUT}", line, review_id)
 
     def located(self, text: str, words: str, start: int, end: int, line: int, review_id: str) -> Span:
         """The span of `words`. Wrong offsets are reported, and corrected if the words stand only once in the text."""

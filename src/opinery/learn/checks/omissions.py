@@ -11,12 +11,13 @@ from typing import NamedTuple
 from opinery import scoring
 from opinery.domain.taxonomy import Taxonomy
 from opinery.learn.checks.finding import Finding
-from opinery.learn.checks.wording import Terms, Wording
+from opinery.learn.checks.wording import Terms, Wording, terms_of
 from opinery.records import Analysis, Opinion, Span, leaf
-from opinery.text.terms import FUNCTION_WORDS, term
+from opinery.text.terms import FUNCTION_WORDS
 
 _WORDS_SHARE = 0.6  # Of the places where opinion words stand, this share must be labelled.
 _ASPECT_SHARE = 0.75  # A feature word alone is weaker evidence.
+_NAME_SHARE = 0.1  # A word that is an aspect more seldom than this is no feature word.
 _NEAR = 3  # Tokens between a feature word and the opinion words that may be about it.
 _SURE = 0.85
 
@@ -68,7 +69,7 @@ class Omissions:
         if language not in self._feature_words:
             features = self._taxonomy.features.items() if self._taxonomy else ()
             named = ((word, path) for path, feature in features for word in (feature.name, *feature.words))
-            self._feature_words[language] = {tuple(term(word, language).split()): path for word, path in named}
+            self._feature_words[language] = {terms_of(word, language): path for word, path in named}
         return self._feature_words[language]
 
     def _by_words(self, wording: Wording, stored: Wording | None) -> Iterator[_Hint]:
@@ -87,7 +88,7 @@ class Omissions:
         def feature(role: str, terms: Terms) -> str | None:
             return self._about[role, terms].most_common(1)[0][0] if count(role, terms) else features.get(terms)
 
-        named = [(terms, at) for terms, at in free if terms in features or count("aspect", terms)]
+        named = [(t, at) for t, at in free if t in features or count("aspect", t) > _NAME_SHARE * count("seen", t)]
         for terms, at in free:
             as_words, as_aspect = count("words", terms), count("aspect", terms)
             if not as_words and not as_aspect:

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from opinery.learn.checks.wording import LONGEST_PHRASE, Terms, Wording
+from opinery.learn.checks.wording import LONGEST_PHRASE, Terms, Wording, terms_of
 from opinery.records import Opinion, Span
-from opinery.text.terms import term
-from opinery.syntax.wordlists import WORDS
+from opinery.text.wordlists import WORDS
 
 SIGN_NAMES = {1: "positive", -1: "negative"}
 _REACH = 4  # A listed expression this near may bear on the opinion words.
@@ -25,10 +24,11 @@ def _lists(language: str) -> _Lists:
     words = WORDS.get(language, WORDS["en"])
 
     def terms(*phrases: str) -> frozenset[str]:
-        return frozenset(term(phrase, language) for phrase in phrases)
+        return frozenset(" ".join(t for word in phrase.split() for t in terms_of(word, language)) for phrase in phrases)
 
-    special = terms(*words.negation, *words.non_negation, *words.dominant_positive, *words.dominant_negative)
-    return _Lists(terms(*words.negation), special, terms(*words.intensifiers, *words.hedges))
+    negation = terms(*words.negation, *(["t"] if language == "en" else []))  # Some corpora write "won ' t".
+    special = negation | terms(*words.non_negation, *words.dominant_positive, *words.dominant_negative)
+    return _Lists(negation, special, terms(*words.intensifiers, *words.hedges))
 
 
 def listed(terms: Terms, language: str) -> set[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from opinery import scoring
@@ -14,10 +14,18 @@ from opinery.learn.checks.finding import Finding, Kind
 from opinery.learn.quoting import quote
 from opinery.records import Analysis, Opinion, Span
 from opinery.text.sentences import split
-from opinery.text.terms import term
+from opinery.text.terms import NEGATORS, term, words
 
 Terms = tuple[str, ...]
 LONGEST_PHRASE = 3
+
+
+@lru_cache(100_000)
+def terms_of(phrase: str, language: str) -> Terms:
+    """Negators stay as they are written, since the lemma of "haven't" is "have"."""
+    written = words(phrase, language)
+    negators = NEGATORS.get(language, frozenset())
+    return tuple(written if negators.intersection(written) else term(phrase, language).split())
 
 
 class Token(NamedTuple):
@@ -50,7 +58,7 @@ class Wording:
         found = []
         for sentence in split(self.review.text, self.language):
             for word in sentence:
-                terms = term(word.form, self.language).split() or [""]
+                terms = terms_of(word.form, self.language) or ("",)
                 found += [Token(part, word.start, word.end) for part in terms]
             found.append(Token("", sentence[-1].end, sentence[-1].end))
         return found

@@ -77,8 +77,14 @@ def _once_per_aspect(review: Analysis) -> Analysis:
 def _with_features(predicted: Analysis, gold: Analysis) -> tuple[Analysis, Analysis]:
     """A label without a feature cannot judge placing, so it is left out together with the prediction that found it."""
     partial = [label for label in gold.opinions if not label.feature]
-    excused = [opinion for opinion, _ in scoring.pairs(predicted.opinions, partial, _same_place)]
-    return _only(predicted, lambda o: o.feature and o not in excused), _only(gold, lambda label: label.feature)
+    gold = _only(gold, lambda label: label.feature)
+    kept = [opinion for opinion in predicted.opinions if opinion.feature]
+    spare = [
+        o for o in kept if not any(o.feature == label.feature and _same_place(o, label) for label in gold.opinions)
+    ]
+    for opinion, _ in scoring.pairs(spare, partial, _same_place):
+        kept.remove(opinion)
+    return replace(predicted, opinions=tuple(kept)), gold
 
 
 def _counts(predicted: Analysis, gold: Analysis, match: scoring.Match) -> Counts:
