@@ -1,4 +1,6 @@
 import csv
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -46,3 +48,14 @@ def cli(command):
         return subprocess.run(command(*arguments), capture_output=True, encoding="utf-8", **options)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])

@@ -1,8 +1,4 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from opinery.report import write_report
 from tests.summary.runs import make_run, shop
@@ -13,15 +9,6 @@ def kettles(tmp_path_factory):
     run = make_run(tmp_path_factory.mktemp("kettles"), shop())
     write_report(run, "Country")
     return run
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 
 
 @pytest.fixture

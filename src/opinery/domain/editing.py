@@ -154,9 +154,9 @@ def _change(edit: Edit, draft: _Draft, target: _Draft) -> str:
             draft.adopt(_Draft(_name(edit.name))).add_words(words)
             return f"Added {draft.children[-1].name} under {name}"
         case "rename":
-            draft.name = _name(edit.name)
             if draft.parent:
-                draft.parent.check_free(draft.name, but=draft)
+                draft.parent.check_free(_name(edit.name), but=draft)
+            draft.name = _name(edit.name)
             draft.remove_words([draft.name])
             draft.add_words([name])  # What people call it has not changed.
             return f"Renamed {name} to {draft.name}"

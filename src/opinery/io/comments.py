@@ -118,7 +118,7 @@ def rewritten(text: str, edited: Edited) -> str:
     old = _File(_BREAK.sub("\n", text))
     root = edited.taxonomy.root
     dumper = _IndentingDumper if _INDENTED_LISTS.search(old.text) else yaml.SafeDumper
-    new = _File(yaml.serialize(_node(root, root.name, old, edited), dumper, allow_unicode=True, width=110))
+    new = _File(yaml.serialize(_node(root, root.name, old, edited), Dumper=dumper, allow_unicode=True, width=110))
     starts = {_Place(path): node.start_mark.line for path, node in new.nodes.items()}
     starts |= {place: number for number, place in new.places.items()}
     # A line that ends within a scalar can take no comment at its end, nor the next one above it.

@@ -67,7 +67,7 @@ def _shown(review: Analysis, found: Found, wanted: Filter) -> dict[str, Any]:
     text = review.text[:_LONGEST_SHOWN]
     opinions = [(one, found.asks_for(one)) for one in review.opinions]
     marks = [
-        mark for one, asked in opinions for mark in marks_of(one, "" if asked else "faint") if mark[1] <= len(text)
+        mark for one, asked in opinions for mark in marks_of(one, "asked" if asked else "faint") if mark[1] <= len(text)
     ]
     if wanted.phrases:
         phrases = "|".join(map(re.escape, sorted(wanted.phrases, key=len, reverse=True)))

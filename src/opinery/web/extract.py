@@ -50,7 +50,7 @@ class Opinion(BaseModel):
 
 
 class Line(BaseModel):
-    """A line of `opinery extract`."""
+    """A review with its opinions, as the command opinery extract writes it."""
 
     id: str
     text: str

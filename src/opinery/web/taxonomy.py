@@ -6,6 +6,7 @@ from fastapi import APIRouter, Body, Query
 from fastapi.responses import HTMLResponse
 
 from opinery.domain.editing import Edit
+from opinery.miner import Miner
 from opinery.records import PATH_SEPARATOR
 from opinery.summary.search import Filter
 from opinery.web.pages import Bench, page
@@ -40,3 +41,8 @@ def refuse(bench: Bench, version: Version, word: Annotated[str, Body(min_length=
 @router.post("/api/taxonomy/undo")
 def undo(bench: Bench, version: Version) -> dict[str, str]:
     return {"summary": f"Undone: {bench.files.undo(version)}"}
+
+
+@router.post("/api/taxonomy/report")
+def report(bench: Bench) -> dict[str, str]:
+    return {"summary": f"Updated {Miner().report(bench.path).report} and the tables beside it"}

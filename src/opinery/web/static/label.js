@@ -1,16 +1,15 @@
 // Corrects the labels of one review from the keyboard. The server checks and draws each draft.
 import { $, $$, complain, load, pick, post, say } from "./app.js";
-import { select, selected, step } from "./selection.js";
+import { reveal, select, selected, step } from "./selection.js";
 
 const POLARITIES = ["positive", "negative", "neutral"];
 const task = () => $("#labelling").dataset;
 const drafted = () => JSON.parse($("#draft").dataset.review).opinions;
 const skipped = new Set();
-let opinions, current, earlier, shownAt, drawn = Promise.resolve(), leaving = false;
+let opinions, current, earlier, drawn = Promise.resolve(), leaving = false;
 
 function begin() {
   [opinions, current, earlier, leaving] = [task().key ? drafted() : [], 0, [], false];
-  shownAt = performance.now();
   point(0);
 }
 
@@ -20,6 +19,14 @@ function point(number) {
   for (const mark of $$("#text mark")) mark.classList.toggle("current", mark.classList.contains(`o${current}`));
 }
 
+function visit(number) {
+  point(number);
+  const row = $(`[data-number="${current}"]`), mark = $("#text .current:not(.aspect)") ?? $("#text .current");
+  if (mark) reveal($("#text"), mark);
+  if (row) row.style.scrollMarginTop = `${$("#text").offsetHeight}px`;
+  row?.scrollIntoView({ block: "nearest" });
+}
+
 /** The draft changes at once, so that quick keys build on each other. Drawing follows, in order. */
 function draw(place) {
   const { key } = task(), sent = opinions;
@@ -27,8 +34,9 @@ function draw(place) {
     if (sent !== opinions && place === undefined) return;
     const { html } = await post(`/api/labels/${key}/check`, { opinions: sent, place });
     if (task().key !== key) return;
-    const selection = selected($("#text"));
+    const selection = selected($("#text")), { scrollTop } = $("#text");
     $("#draft").outerHTML = html;
+    $("#text").scrollTop = scrollTop;
     if (place !== undefined && opinions[place] && !("feature" in opinions[place])) {
       opinions[place].feature = drafted()[place].feature;
       if (sent !== opinions) draw();
@@ -44,10 +52,13 @@ function replace(all, place) {
   draw(place);
 }
 
-function change(fields) {
+/** `guess` asks the server for the feature anew, if that of a new opinion is not the user's choice yet. */
+function change(fields, { guess = false } = {}) {
   const one = opinions[current];
   if (!one) return say("There is no opinion yet. Select its words and press N.");
-  replace(opinions.with(current, { ...one, confidence: 1, ...fields(one) }));
+  const changed = { ...one, confidence: 1, ...fields(one) }, guessing = guess && one.guessed;
+  if (guessing) delete changed.feature;
+  replace(opinions.with(current, changed), guessing ? current : undefined);
 }
 
 function takeSelection() {
@@ -96,15 +107,15 @@ const move = (forward) => (event) => {
   step($("#text"), forward, { stretch: event.shiftKey, letters: event.altKey, from: (opinion ?? aspect)?.start ?? 0 });
 };
 const actions = {
-  enter: () => performance.now() - shownAt > 150 && leave(() => save("save", () => ({ opinions }), "Saved")),
+  enter: () => leave(() => save("save", () => ({ opinions }), "Saved")),
   unlabel: () => leave(() => save("remove", () => ({}), "Removed from the labels")),
   s: () => mayDrop() && (skipped.add(task().key), leave()),
   b: () => {
     const saved = JSON.parse(task().saved), before = saved.includes(task().key) ? saved[saved.indexOf(task().key) - 1] : saved.at(-1);
     if (before && mayDrop()) leave(null, `/label?key=${before}`);
   },
-  arrowdown: () => point(current + 1),
-  arrowup: () => point(current - 1),
+  arrowdown: () => visit(current + 1),
+  arrowup: () => visit(current - 1),
   arrowright: move(true),
   arrowleft: move(false),
   escape: takeSelection,
@@ -112,14 +123,14 @@ const actions = {
   polarity: () => change((one) => ({ polarity: POLARITIES[(POLARITIES.indexOf(one.polarity) + 1) % 3] })),
   n: () => withWords((opinion) => {
     current = opinions.length;
-    replace([...opinions, { opinion, polarity: "positive" }], current);
+    replace([...opinions, { opinion, polarity: "positive", guessed: true }], current);
   }),
   // What the engine said of the old span need not hold for the new one.
   o: () => withWords((opinion) => change(() => ({ opinion, strength: null }))),
-  a: () => change(({ aspect, subject_span }) => ({ aspect: takeSelection(), aspect_of: [], subject_span: subject_span?.start === aspect?.start ? null : subject_span })),
+  a: () => change(({ aspect, subject_span }) => ({ aspect: takeSelection(), aspect_of: [], subject_span: subject_span?.start === aspect?.start ? null : subject_span }), { guess: true }),
   f: async () => {
     const choice = opinions.length && (await pick("Which feature is it about?", { other: (typed) => ("no feature none".includes(typed) ? "No feature" : "") }));
-    if (choice) change(() => ({ feature: choice.path ?? null }));
+    if (choice) change(() => ({ feature: choice.path ?? null, guessed: false }));
   },
   x: () => opinions.length && (replace(opinions.toSpliced(current, 1)), point(current)),
   g: toggle("negated", false, true),

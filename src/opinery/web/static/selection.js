@@ -41,6 +41,12 @@ function pieces(box, granularity) {
   });
 }
 
+/** Scrolls a long text to an element or a range in it. */
+export function reveal(box, part) {
+  const frame = box.getBoundingClientRect(), { top, bottom } = part.getBoundingClientRect();
+  box.scrollTop += Math.min(0, top - frame.top - 16) + Math.max(0, bottom - frame.bottom + 16);
+}
+
 let anchor;
 /** Moves the selection by one piece, or stretches it. With nothing selected, it begins at the offset `from`. */
 export function step(box, forward, { stretch, letters, from }) {
@@ -57,5 +63,7 @@ export function step(box, forward, { stretch, letters, from }) {
     else span = { ...now, start: (forward ? inside[1] : before(now.start))?.start ?? now.start };
   }
   if (!now || !stretch) anchor = null;
-  if (span) select(box, span);
+  if (!span) return;
+  select(box, span);
+  reveal(box, getSelection().getRangeAt(0));
 }

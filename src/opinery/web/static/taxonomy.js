@@ -63,6 +63,7 @@ const actions = {
   "[data-home]": home,
   "[data-refuse]": (button) => send("refuse", { word: button.dataset.refuse }),
   "#undo": () => send("undo"),
+  "#write": () => send("report"),
   "#split": () => $("#splitting").showModal(),
 };
 
