@@ -254,6 +254,7 @@ def test_what_is_no_label_file_is_an_error(write, tmp_path):
 def test_json_may_be_an_array_or_indented(write, indent):
     labels = read_labels(write(json.dumps([line(aspect="lid"), line(aspect="price")], indent=indent)))
     assert [aspect for aspect, *_ in described(labels)] == ["lid", "price"]
+    assert len({review.id for review in labels.reviews}) == 2
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -267,3 +268,8 @@ def test_invalid_json_costs_only_its_own_review(write, indent, slip):
 def test_acos_as_a_spreadsheet_saves_it(write):
     (review,) = read_labels(write('"a "" fine "" , hot tea"\t"6,7 TEA#QUALITY 2 5,6"\t\t\n')).reviews
     assert (review.text, review.opinions[0].aspect.text) == ('a " fine " , hot tea', "tea")
+
+
+def test_half_an_emoji_keeps_the_offsets(write):
+    (review,) = read_labels(write([line("\ud83d lid", aspect={"text": "lid", "start": 2, "end": 5})])).reviews
+    assert (review.text, review.opinions[0].aspect.start) == ("\ufffd lid", 2)

@@ -59,6 +59,11 @@ def test_a_label_without_a_feature_does_not_count_against_placing():
     assert (found["recognition"], found["quad"], found["exact_triplet"]) == ((1, 1, 1), (1, 1, 1), (2, 2, 2))
 
 
+def test_predictions_on_features_without_labels_are_counted():
+    ours = labelled(TEXT, "lid|tight|kettle|+", "jug|big|jug|+")
+    assert evaluate([ours], [labelled(TEXT, "jug|big|jug|+")]).off_labels == 0.5
+
+
 def test_intervals_are_seeded_and_resample_reviews():
     gold = [labelled(f"{TEXT} {number}", "lid|tight|lid|+") for number in range(40)]
     ours = [replace(review, opinions=review.opinions * (number % 2)) for number, review in enumerate(gold)]

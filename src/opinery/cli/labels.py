@@ -28,6 +28,7 @@ _TITLES = {
     "implicit": "Implicit aspects",
 }
 _FEATURES = 15
+_MOSTLY = 0.5
 
 
 def _say(*lines: str) -> None:
@@ -107,6 +108,11 @@ def evaluate(
     evaluation = miner.evaluate(labels, folds=folds)
     if evaluation.skipped:
         terminal.note(f"The engine could not read {evaluation.skipped:,} reviews, so their labels count as missed")
+    if evaluation.off_labels > _MOSTLY:
+        terminal.note(
+            f"{evaluation.off_labels:.0%} of the predictions are on features that no label has. "
+            "Give the taxonomy words, or learn the features from labels with 'opinery learn' or --folds."
+        )
     if as_json:
         print(json.dumps(evaluation.to_dict(errors), indent=2))
     else:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from opinery.records import Analysis, Opinion, Span
 
 SIGNATURE = re.compile(r'^[ \t\[]*\{\s*"', re.MULTILINE)
 _VALUE = re.compile(r"[^\s,\[\]]")
+_HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")  # What is left of an emoji that an export cut in two.
 _Locate = Callable[[str, int, int], Span]
 _CHOICES = {"holder": ("writer", "other"), "subject": ("this", "other"), "negated": (False, True)}
 
@@ -20,7 +22,7 @@ def _typed(fields: dict[str, Any], key: str, kind: Any, expected: str) -> Any:
     value = fields.get(key)
     if value is not None and not isinstance(value, kind):
         raise MisfitError(f"'{key}' is {json.dumps(value, ensure_ascii=False)[:60]}, but must be {expected}")
-    return value
+    return _HALF_CHARACTER.sub("\ufffd", value) if isinstance(value, str) else value
 
 
 def _span(given: Any, text: str, locate: _Locate) -> Span | None:
@@ -67,7 +69,7 @@ def _opinion(fields: Any, text: str, locate: _Locate) -> Opinion:
 
 
 def _records(source: Source) -> Iterator[tuple[int, Any]]:
-    """Each value with its first line. One may take several lines, and all may stand in an array, as editors save them."""
+    """Each value with its first line. As editors save them, they may be indented or stand in an array."""
     text, decoder = source.text, json.JSONDecoder(strict=False)
     line, start, end = 1, 0, 0
     while found := _VALUE.search(text, end):
@@ -90,11 +92,13 @@ def _records(source: Source) -> Iterator[tuple[int, Any]]:
 
 def parse(source: Source) -> Iterator[tuple[int, Analysis]]:
     """A record per line, with the line's number as its id unless it has one."""
+    on_line: Counter[int] = Counter()
     for number, fields in _records(source):
+        on_line[number] += 1
         given = fields.get("id") if isinstance(fields, dict) else None
-        review_id = str(number if given is None else given)
+        review_id = str(given if given is not None else f"{number}.{on_line[number]}".removesuffix(".1"))
         with source.reading(number, review_id):
-            if not isinstance(fields, dict) or not isinstance(text := fields.get("text"), str):
+            if not isinstance(fields, dict) or (text := _typed(fields, "text", str, "the review in quotes")) is None:
                 raise MisfitError("the line has no 'text'")
             locate = partial(source.located, text, line=number, review_id=review_id)
             opinions = tuple(_opinion(o, text, locate) for o in _typed(fields, "opinions", list, "a list") or ())

@@ -27,6 +27,12 @@ class Evaluation:
     features: Mapping[str, Score]
     errors: Sequence[Mistake]
 
+    @property
+    def off_labels(self) -> float:
+        """The share of the placed predictions that lie on features which no label has."""
+        counts = [score.counts for score in self.features.values()]
+        return sum(each.predicted for each in counts if not each.gold) / max(sum(each.predicted for each in counts), 1)
+
     def sample(self, errors: int | None) -> Sequence[Mistake]:
         """That many errors, from all over the labels. None is all."""
         if errors is None or errors >= len(self.errors):
