@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from opinery.io.labels.source import LEFT_OUT, MisfitError, Source, occurrences, polarity, read_strictly
+from opinery.io.reviews.grid import cell_text
 from opinery.records import Analysis, Opinion, Span
 
 SIGNATURE = re.compile(r'^[ \t\[]*\{\s*"', re.MULTILINE)
 _VALUE = re.compile(r"[^\s,\[\]]")
-_HALF_CHARACTER = re.compile(r"[\ud800-\udfff]")  # What is left of an emoji that an export cut in two.
 _Locate = Callable[[str, int, int], Span]
 _CHOICES = {"holder": ("writer", "other"), "subject": ("this", "other"), "negated": (False, True)}
 
@@ -22,7 +22,7 @@ def _typed(fields: dict[str, Any], key: str, kind: Any, expected: str) -> Any:
     value = fields.get(key)
     if value is not None and not isinstance(value, kind):
         raise MisfitError(f"'{key}' is {json.dumps(value, ensure_ascii=False)[:60]}, but must be {expected}")
-    return _HALF_CHARACTER.sub("\ufffd", value) if isinstance(value, str) else value
+    return cell_text(value) if isinstance(value, str) else value
 
 
 def _span(given: Any, text: str, locate: _Locate) -> Span | None:
