@@ -25,5 +25,5 @@ $(BIN)/pip:
 # A CPU build of torch is several GB smaller. Where pip is offered none, the second line takes the usual build.
 .venv/all: pyproject.toml | $(BIN)/pip
 	-$(BIN)/pip install -q "torch==2.13.0+cpu" 2>/dev/null
-	$(BIN)/pip install -q -e ".[syntax,web,train,dev]"
+	$(BIN)/pip install -q -e ".[syntax,web,ray,train,dev]"
 	touch $@ .venv/base

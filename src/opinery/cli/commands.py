@@ -37,7 +37,7 @@ def opinery(
 
 
 @app.command()
-@with_miner(*ALL)
+@with_miner(*ALL, "ray")
 def mine(
     miner: "Miner",
     terminal: Terminal,

@@ -43,8 +43,9 @@ _OPTIONS = {
     "rating_scale": _option(float, "Reading", "The top of the rating scale.", metavar="NUMBER"),
     "day_first": _option(bool, "Reading", "How to read a date such as 01/02/2024.", "--day-first/--month-first"),
     "explain": _option(bool, "Analysis", "Add the rules and rows behind each opinion.", "--explain"),
+    "ray": _option(str, "Analysis", "Extract on this Ray cluster; local starts one.", metavar="ADDRESS"),
 }
-ALL = tuple(_OPTIONS)[:-1]
+ALL = tuple(_OPTIONS)[:-2]
 SCORING = ALL[:8]
 LEARNING = "taxonomy", "domain", "engine", "language", "parser"
 PLACING = ALL[:3]

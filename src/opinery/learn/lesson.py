@@ -12,8 +12,8 @@ from opinery.records import Analysis, Review
 class Lesson:
     """The features of `reviews` are full paths in `taxonomy`. `beta` is that of the F-score to tune for.
 
-    `options` are the engine's own switches. Only the neural engine reads `dev`, `base` (an encoder's name or folder) and
-    `start` (the folder of a model that was learnt earlier).
+    `options` are the engine's own switches. Only the neural engine reads `dev`, `base` (an encoder's name or folder)
+    and `start` (the folder of a model that was learnt earlier).
     """
 
     reviews: Sequence[Analysis]

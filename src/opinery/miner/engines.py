@@ -10,13 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from opinery import __version__
-from opinery.domain.placing import Placer
-from opinery.domain.resources import Domain
 from opinery.io.domain import learnt_languages
 from opinery.io.setting import Setting
 from opinery.neural import models
+from opinery.neural.guide import Guide
 from opinery.records import Opinion, Review
-from opinery.text.vectors import embed
 
 if TYPE_CHECKING:
     from opinery.neural.engine import NeuralEngine
@@ -91,9 +89,8 @@ class Engines:
 
         from opinery.neural.engine import NeuralEngine
 
-        placer = Placer(Domain(self.setting.domain.taxonomy), embed)
         engine = NeuralEngine.load(self._learnt[language], language)
-        return replace(engine, place=lambda opinion: placer(opinion, language).feature)
+        return replace(engine, guide=Guide(self.setting.domain.taxonomy, language))
 
     def fingerprint(self) -> str:
         """Changes whenever anything does that extraction depends on, so that stored results are never stale."""

@@ -1,15 +1,16 @@
 """Feeds reviews to an engine: decides their language, batches them, and keeps the threads busy."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple, Protocol, TypeVar
 
 from opinery.miner.engines import Engine
 from opinery.records import Opinion, Review
-from opinery.text.language import detect, main_language
+from opinery.text.language import detector
 
 T = TypeVar("T")
 _FIRST_ROWS = 200
@@ -28,15 +29,19 @@ class Task(NamedTuple):
     language: str
 
 
+Found = dict[Task, list[Opinion]]
+Runner = Callable[[Iterable[Sequence[Task]]], Generator[Found, None, None]]  # Gives each batch's results, in order.
+
+
 def with_language(
     reviews: Iterable[Review], language: str | None, supported: Collection[str]
 ) -> Iterator[tuple[Review, str | None]]:
     """Each review with its language. One in a language that the engine does not read comes back skipped."""
     remaining = iter(reviews)
     first = list(islice(remaining, _FIRST_ROWS))
-    main = language or main_language(review.text for review in first)
+    detect = detector([] if language else (review.text for review in first))
     for review in chain(first, remaining):
-        found = None if review.skipped else language or detect(review.text) or main
+        found = None if review.skipped else language or detect(review.text)
         yield (review if found in (None, *supported) else replace(review, skipped="language not supported")), found
 
 
@@ -57,33 +62,43 @@ def _batches(items: Iterable[tuple[T, Task | None]]) -> Iterator[list[tuple[T, T
         yield batch
 
 
-def extract_tasks(engines: Callable[[str], Engine], tasks: Sequence[Task]) -> dict[Task, list[Opinion]]:
-    """The opinions of each distinct task."""
-    found: dict[Task, list[Opinion]] = {}
+def extract_tasks(engines: Callable[[str], Engine], tasks: Sequence[Task]) -> Found:
+    """The batch function: the opinions of each distinct task."""
+    found: Found = {}
     for language in {task.language for task in tasks}:
         alike = [*dict.fromkeys(task for task in tasks if task.language == language)]
         found |= zip(alike, engines(language).extract([task.text for task in alike]), strict=True)
     return found
 
 
-def extract_batches(
-    engines: Callable[[str], Engine], items: Iterable[tuple[T, Task | None]], threads: int
-) -> Generator[list[tuple[T, list[Opinion] | None]], None, None]:
-    """Batches of items with their opinions, in order. An item without a task passes through with None."""
-
-    def work(loaded: Mapping[str, Engine], batch: list[tuple[T, Task | None]]) -> list[tuple[T, list[Opinion] | None]]:
-        found = extract_tasks(loaded.__getitem__, [task for _, task in batch if task])
-        return [(item, found[task] if task else None) for item, task in batch]
-
-    pending: deque[Future[list[tuple[T, list[Opinion] | None]]]] = deque()
+def on_threads(
+    threads: int, engines: Callable[[str], Engine], batches: Iterable[Sequence[Task]]
+) -> Generator[Found, None, None]:
+    pending: deque[Future[Found]] = deque()
     pool = ThreadPoolExecutor(threads)
     try:
-        for batch in _batches(items):
-            loaded = {language: engines(language) for language in {task.language for _, task in batch if task}}
-            pending.append(pool.submit(work, loaded, batch))
+        for tasks in batches:
+            loaded = {language: engines(language) for language in {task.language for task in tasks}}
+            pending.append(pool.submit(extract_tasks, loaded.__getitem__, tasks))
             while pending and (len(pending) > 2 * threads or pending[0].done()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def extract_batches(
+    run: Runner, items: Iterable[tuple[T, Task | None]]
+) -> Generator[list[tuple[T, list[Opinion] | None]], None, None]:
+    """Batches of items with their opinions, in order. An item without a task passes through with None."""
+    waiting: deque[list[tuple[T, Task | None]]] = deque()
+
+    def tasks() -> Iterator[list[Task]]:
+        for batch in _batches(items):
+            waiting.append(batch)
+            yield [task for _, task in batch if task]
+
+    with closing(run(tasks())) as results:
+        for found in results:
+            yield [(item, found[task] if task else None) for item, task in waiting.popleft()]

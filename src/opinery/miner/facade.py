@@ -86,7 +86,7 @@ class Miner(Teaching):
             runs.check_taxonomy(folder, given)
             chunks = Chunks(folder.path, model)
             reviews = self._identified(table, engines.languages)
-            runs.store(folder, chunks, reviews, engines, self._threads, lambda done: self.progress(done, table.rows))
+            runs.store(folder, chunks, reviews, self._runner(engines), lambda done: self.progress(done, table.rows))
             settings = {"engine": engines.name, "language": self.language, "min_confidence": least, "by": by}
             settings |= {"parser": self.parser, "orientation": self.orientation}
             info = {"model": model, "settings": settings, "sources": _names(sources), **self._domain_info(domain)}

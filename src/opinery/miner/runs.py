@@ -13,8 +13,7 @@ from opinery.io import chunks
 from opinery.io.domain import TAXONOMY, read_domain, read_taxonomy, taxonomy_file
 from opinery.io.folder import Folder, digest
 from opinery.io.run import OPINIONS, REVIEW_COLUMNS, REVIEWS, Extraction, Run, review_keys, write_table
-from opinery.miner.engines import Engine
-from opinery.miner.extraction import Task, extract_batches, task_of
+from opinery.miner.extraction import Runner, Task, extract_batches, task_of
 from opinery.records import Review
 from opinery.report import write_report
 from opinery.text.vectors import embed
@@ -26,8 +25,7 @@ def store(
     folder: Folder,
     stored: chunks.Chunks,
     reviews: Iterable[tuple[Review, str | None]],
-    engines: Callable[[str], Engine],
-    threads: int,
+    run: Runner,
     advance: Callable[[int], None],
 ) -> None:
     """Stage the table of reviews, and extract those that are in no chunk yet."""
@@ -44,7 +42,7 @@ def store(
             yield row, task_of(review, language) if new else None
 
     def extracted() -> Iterator[dict[str, Any]]:
-        with closing(extract_batches(engines, rows(), threads)) as batches:
+        with closing(extract_batches(run, rows())) as batches:
             for batch in batches:
                 if found := {row["key"]: opinions for row, opinions in batch if opinions is not None}:
                     stored.add(found)

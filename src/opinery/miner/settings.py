@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from opinery.domain.placing import Placer
@@ -16,7 +16,7 @@ from opinery.io.domain import TAXONOMY, read_domain, read_taxonomy
 from opinery.io.reviews import ReadOptions, ReviewTable, Source, read_reviews
 from opinery.io.setting import Setting
 from opinery.miner.engines import ENGINES, LANGUAGES, Engine, Engines
-from opinery.miner.extraction import Progress, extract_batches, task_of, with_language
+from opinery.miner.extraction import Progress, Runner, extract_batches, on_threads, task_of, with_language
 from opinery.records import Analysis, Review
 
 Sources = Source | list[Source] | tuple[Source, ...]
@@ -43,6 +43,7 @@ class Settings(ReadOptions):
     parser: str | None = None
     orientation: str | None = None
     explain: bool = False
+    ray: str | None = None
     progress: Progress = lambda done, total: None
     note: Callable[[str], None] = lambda line: None
 
@@ -99,12 +100,20 @@ class Settings(ReadOptions):
         setting = Setting(domain=domain, folder=folder, parser=self.parser, orientation=self.orientation)
         return Engines(self.engine, setting, corpus)
 
+    def _runner(self, engines: Engines) -> Runner:
+        if self.ray is None:
+            return partial(on_threads, self._threads, engines)
+
+        from opinery.miner.remote import on_cluster
+
+        return partial(on_cluster, self.ray, self.threads, engines)
+
     def _identified(self, reviews: Iterable[Review], supported: Sequence[str] = LANGUAGES) -> Identified:
         return with_language(reviews, self.language, supported)
 
     def _analyse(self, reviews: Identified, total: int, engines: Engines, placer: Placer) -> Iterator[Analysis]:
         done, least = 0, self._least(engines)
-        with closing(extract_batches(engines, ((item, task_of(*item)) for item in reviews), self._threads)) as batches:
+        with closing(extract_batches(self._runner(engines), ((item, task_of(*item)) for item in reviews))) as batches:
             for batch in batches:
                 for (review, language), found in batch:
                     placed = (placer(o, language or "en") for o in found or () if o.confidence >= least)

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from opinery.neural.guide import Guide
 from opinery.neural.heads import ASPECT, ASPECT_OF, HEADS, SUBJECT_SPAN, WIDTH, layout
 from opinery.neural.models import MIN_CONFIDENCE
 from opinery.neural.windows import Window
@@ -17,7 +18,6 @@ from opinery.records import POLARITIES, PROPERTIES, Opinion, Span
 
 Scores = NDArray[np.float32]
 Decoded = tuple[Opinion, list[float]]  # With the inputs of its confidence.
-Place = Callable[[Opinion], str | None]  # The feature that the taxonomy's own words suggest.
 _Words = tuple[int, int]  # The first word of a span, and the one after its last.
 _LONGEST_CHAIN = 3
 _OPINION, _STRENGTH, _NEGATED, _HOLDER, _SUBJECT = (
@@ -31,7 +31,8 @@ class Decoding:
 
     `calibration` is a logistic regression to the confidence. Its inputs are the logarithms of the probabilities of the
     opinion, of its absence, of the polarity and of the aspect, and of the opinion's length in words. A model learnt
-    from a user's labels adds the probabilities of the spans' edges and of the feature. The last number is the intercept.
+    from a user's labels adds the probabilities of the spans' edges and of the feature, and -1 for an aspect that the
+    taxonomy does not list. The intercept comes last.
 
     `features` name the columns of the feature head. Where the taxonomy's words suggest one, its odds are multiplied by
     `taxonomy_weight`.
@@ -144,7 +145,7 @@ class _Reading:
         return float(left[0] * right[0])
 
     def with_feature(
-        self, opinion: Opinion, fields: Scores, aspect: _Words | None, place: Place
+        self, opinion: Opinion, fields: Scores, aspect: _Words | None, guide: Guide | None
     ) -> tuple[Opinion, float]:
         """Only a feature that differs from the taxonomy's is set, so that the others follow later edits of it."""
         features = self.decoding.features
@@ -153,7 +154,7 @@ class _Reading:
         odds = fields[WIDTH + 1 :].copy()
         if aspect:
             odds = np.sqrt(odds * self.words[slice(*aspect), WIDTH + 1 :].mean(axis=0))
-        suggested = place(opinion)
+        suggested = guide.place(opinion).feature if guide else None
         if suggested in features:
             odds[features.index(suggested)] *= self.decoding.taxonomy_weight
         best = features[odds.argmax()]
@@ -161,7 +162,7 @@ class _Reading:
         keep = best == suggested or (suggested is not None and suggested not in features)
         return opinion if keep else replace(opinion, feature=best), float(odds.max() / odds.sum())
 
-    def opinions(self, words: _Words, sure: float, place: Place) -> Iterator[Decoded]:
+    def opinions(self, words: _Words, sure: float, guide: Guide | None) -> Iterator[Decoded]:
         start, end = words
         weights = self.words[start:end, _OPINION] / self.words[start:end, _OPINION].sum()
         fields = weights @ self.words[start:end]
@@ -187,18 +188,21 @@ class _Reading:
             if len(fields) > WIDTH:
                 if fields[WIDTH] > 0.5:
                     opinion = replace(opinion, opinion=None)
-                opinion, placed = self.with_feature(opinion, fields, aspect, place)
+                opinion, placed = self.with_feature(opinion, fields, aspect, guide)
                 chances += self.edges(words, "opinion") * self.edges(aspect, "noun"), placed
+                chances.append(1 / math.e if guide and guide.unlisted(opinion) else 1)
             evidence = [math.log(max(value, 1e-4)) for value in chances]
             logit = sum(map(operator.mul, (*evidence, 1), self.decoding.calibration))
             yield replace(opinion, confidence=round(1 / (1 + math.exp(-logit)), 3)), evidence
 
 
-def decode(text: str, window: Window, scores: Scores, links: Scores, decoding: Decoding, place: Place) -> list[Decoded]:
+def decode(
+    text: str, window: Window, scores: Scores, links: Scores, decoding: Decoding, guide: Guide | None
+) -> list[Decoded]:
     """The window's opinions in text order."""
     if scores[window.context :, _OPINION].max() <= np.log(
         decoding.opinion_threshold / (1 - decoding.opinion_threshold)
     ):
         return []
     reading = _Reading(text, window, scores, links, decoding)
-    return [found for words, sure in reading.opinion_spans() for found in reading.opinions(words, sure, place)]
+    return [found for words, sure in reading.opinion_spans() for found in reading.opinions(words, sure, guide)]

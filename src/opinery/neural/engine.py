@@ -12,7 +12,8 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from opinery.errors import OpineryError
-from opinery.neural.decode import Decoding, Place, Scores, decode
+from opinery.neural.decode import Decoding, Scores, decode
+from opinery.neural.guide import Guide
 from opinery.neural.models import DECODING, GRAPH, TOKENIZER, shipped
 from opinery.neural.tokens import WordTokenizer
 from opinery.neural.windows import Window, windows
@@ -28,7 +29,7 @@ class NeuralEngine:
     tokenizer: WordTokenizer
     decoding: Decoding
     language: str = "en"
-    place: Place = lambda opinion: None
+    guide: Guide | None = None
 
     @classmethod
     def load(cls, folder: Path | None = None, language: str = "en") -> NeuralEngine:
@@ -57,6 +58,6 @@ class NeuralEngine:
     def extract(self, texts: Sequence[str]) -> list[list[Opinion]]:
         """The opinions of each text, in text order. Several threads may call this at once."""
         return [
-            [found for scored in self.scores(text) for found, _ in decode(text, *scored, self.decoding, self.place)]
+            [found for scored in self.scores(text) for found, _ in decode(text, *scored, self.decoding, self.guide)]
             for text in texts
         ]

@@ -17,6 +17,7 @@ from opinery.text.sentences import split
 _HEAD_NUMBER = {name: number for number, name in enumerate(layout(own_width(2)))}
 _NOUN_HEADS = [_HEAD_NUMBER["noun_left"], _HEAD_NUMBER["noun_right"]]
 _REMEMBERED = 0.3
+_OVERLOOKED = 0.6  # People miss opinions, so where the starting model sees one, its lack of a label counts less.
 Values = NDArray[np.float16]
 
 
@@ -154,6 +155,9 @@ def from_teacher(forms: list[str], scores: Scores, links: Scores) -> Example:
 
 def remember(example: Example, teacher: Example) -> None:
     """Where the labels say nothing, teach what the starting model said, so that learning does not erase it."""
+    opinion = _HEAD_NUMBER["opinion"]
+    overlooked = (example.words[:, opinion] == 0) * teacher.words[:, opinion]
+    example.word_weights[:, opinion] *= 1 - _OVERLOOKED * overlooked
     for number, head in enumerate(HEADS.values()):
         silent = example.word_weights[:, number] == 0
         example.words[silent, head] = teacher.words[silent, head]

@@ -3,12 +3,10 @@
 import shutil
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from opinery import scoring
-from opinery.domain.placing import Placer
-from opinery.domain.resources import Domain
 from opinery.errors import OpineryError
 from opinery.learn.lesson import Lesson
 from opinery.learn.neural import loading, partial
@@ -16,22 +14,21 @@ from opinery.learn.neural.examples import Example
 from opinery.learn.neural.export import export, save_decoding
 from opinery.learn.neural.goal import Goal
 from opinery.learn.neural.network import Network
+from opinery.learn.neural.swaps import swaps
 from opinery.learn.neural.training import train
-from opinery.learn.neural.tuning import Trial
+from opinery.learn.neural.tuning import Guides, Trial
 from opinery.neural.decode import Decoding
 from opinery.neural.engine import NeuralEngine
+from opinery.neural.guide import Guide
 from opinery.neural.models import FILES, shipped
 from opinery.records import Analysis
-from opinery.text.vectors import embed
 
 _LEAST_REVIEWS = 5
 _DEV_SHARE = 7  # One part in so many.
-_WORDS_TO_READ = 250_000
-_FEWEST_EPOCHS, _MOST_EPOCHS = 4, 12
+_WORDS_TO_READ = 400_000
+_FEWEST_EPOCHS, _MOST_EPOCHS = 3, 8
 _SMALL = 400  # An encoder's width, up to which it takes the higher rate.
-_UNCALIBRATED = Decoding(
-    calibration=(1.0, -0.5, 1.0, 1.0, 0.0, 0.0, 1.0, 0.0), taxonomy_weight=20, opinion_threshold=0.2
-)
+_MOSTLY_LISTED = 0.85
 
 
 def _split(lesson: Lesson) -> tuple[Sequence[Analysis], Sequence[Analysis]]:
@@ -40,7 +37,7 @@ def _split(lesson: Lesson) -> tuple[Sequence[Analysis], Sequence[Analysis]]:
     labelled = len(scoring.review_groups([review for review in lesson.reviews if review.opinions]))
     if labelled < _LEAST_REVIEWS:
         raise OpineryError(
-            f"Only {labelled} different reviews have labels, and some must be held out. Label at least {_LEAST_REVIEWS}."
+            f"Only {labelled} different reviews have labels, and some are held out. Label at least {_LEAST_REVIEWS}."
         )
     splits = scoring.folds(lesson.reviews, min(_DEV_SHARE, labelled))
     return next(split for split in splits if any(review.opinions for review in split[1]))
@@ -57,18 +54,25 @@ def _train(network: Network, examples: Sequence[Example], lesson: Lesson) -> Non
         lesson.note(f"Epoch {epoch} of {epochs}: loss {loss:.3f}, {left:.0f} s left")
 
 
-def _tuned(trial: Trial, features: tuple[str, ...]) -> Decoding:
-    decoding = trial.with_threshold(replace(_UNCALIBRATED, features=features))
-    decoding = trial.best(decoding, "implicit_weight", (1.0, 0.5, 2.0))
-    if features:
-        decoding = trial.best(decoding, "taxonomy_weight", (20, 5, 100, 1))
+def _untuned(reviews: Sequence[Analysis], features: tuple[str, ...], guides: Guides) -> Decoding:
+    """Where nearly all labelled aspects are words of the taxonomy, the user labels no others, and those words are sure."""
+    named = [guides(r.language or "en").unlisted(label) for r in reviews for label in r.opinions if label.aspect]
+    listed = bool(features and named) and 1 - sum(named) / len(named) > _MOSTLY_LISTED
+    calibration = 1.0, -0.5, 1.0, 1.0, 0.0, 0.0, 1.0, 2.5 * listed, 0.0
+    return Decoding(0.2, calibration=calibration, features=features, taxonomy_weight=300 if listed else 10)
+
+
+def _tuned(trial: Trial, decoding: Decoding) -> Decoding:
+    decoding = trial.best(trial.with_threshold(decoding), "implicit_weight", (1.0, 0.5, 2.0))
+    if decoding.features:
+        decoding = trial.best(decoding, "taxonomy_weight", (decoding.taxonomy_weight, 30, 1))
     return trial.with_threshold(trial.calibrated(decoding))
 
 
 def learn(lesson: Lesson, folder: Path) -> None:
     """Write a model into `folder`: the fine-tuned one, or else the starting one with a tuned threshold."""
     reviews, dev = _split(lesson)
-    goal, place = Goal.of(lesson.reviews, lesson.beta), Placer(Domain(lesson.taxonomy), embed)
+    goal, guides = Goal.of(lesson.reviews, lesson.beta), cache(lambda language: Guide(lesson.taxonomy, language))
     named = goal.features and lesson.taxonomy and len(lesson.taxonomy.features) > 1
     features = tuple(lesson.taxonomy.features) if lesson.taxonomy and named else ()
     start = lesson.start or shipped(lesson.language)
@@ -78,12 +82,13 @@ def learn(lesson: Lesson, folder: Path) -> None:
     first = NeuralEngine.load(start)
     coverage = partial.coverage_of(lesson.reviews, goal, features)
     network.widen(coverage.width)
-    _train(network, partial.examples(reviews, goal, coverage, first, place), lesson)
+    swapped = swaps(reviews, lesson.taxonomy, guides) if lesson.taxonomy and features else []
+    _train(network, partial.examples([*reviews, *swapped], goal, coverage, first, guides), lesson)
     export(network, folder)
 
-    before, after = Trial(first, dev, goal, place), Trial(NeuralEngine.load(folder), dev, goal, place)
+    before, after = Trial(first, dev, goal, guides), Trial(NeuralEngine.load(folder), dev, goal, guides)
     fallback = max(first.decoding, before.with_threshold(first.decoding), key=before.score)
-    decoding = _tuned(after, features)
+    decoding = _tuned(after, _untuned(reviews, features, guides))
     old, new = before.measures(first.decoding), after.measures(decoding)
     for name in old:
         lesson.note(f"On the held-out reviews, {name} F{lesson.beta:g}: {old[name]:.3f} before, {new[name]:.3f} after")

@@ -1,13 +1,16 @@
 """Turns a user's labels, however partial, into examples. The starting model fills in what they leave open."""
 
-from collections.abc import Callable, Sequence
+import random
+from collections.abc import Sequence
 from dataclasses import replace
 
 from opinery import scoring
 from opinery.learn.neural.examples import Coverage, Example, from_labels, from_teacher, remember
 from opinery.learn.neural.goal import Goal
+from opinery.learn.neural.tuning import Guides
 from opinery.neural.decode import decode
 from opinery.neural.engine import NeuralEngine
+from opinery.neural.heads import HEADS
 from opinery.records import Analysis, Opinion
 
 
@@ -43,20 +46,20 @@ def coverage_of(reviews: Sequence[Analysis], goal: Goal, features: Sequence[str]
 
 
 def examples(
-    reviews: Sequence[Analysis],
-    goal: Goal,
-    coverage: Coverage,
-    teacher: NeuralEngine,
-    place: Callable[[Opinion, str], Opinion],
+    reviews: Sequence[Analysis], goal: Goal, coverage: Coverage, teacher: NeuralEngine, guides: Guides
 ) -> list[Example]:
+    """Of the windows where neither the labels nor the starting model see an opinion, a few are enough."""
     made = []
+    chance = random.Random(0)
     for review in reviews:
-        language = review.language or "en"
-        scored = list(replace(teacher, language=language).scores(review.text))
+        guide = guides(review.language or "en")
+        scored = list(replace(teacher, language=guide.language).scores(review.text))
         if not goal.worded:
-            decoded = (decode(review.text, *window, teacher.decoding, teacher.place) for window in scored)
-            review = _with_words(review, [place(opinion, language) for found in decoded for opinion, _ in found])
+            decoded = (decode(review.text, *window, teacher.decoding, guide) for window in scored)
+            review = _with_words(review, [guide.place(opinion) for found in decoded for opinion, _ in found])
         for example, (_, scores, links) in zip(from_labels(review, coverage), scored, strict=True):
-            remember(example, from_teacher(example.forms, scores, links))
-            made.append(example)
+            taught = from_teacher(example.forms, scores, links)
+            if max(each.words[:, HEADS["opinion"]].max() for each in (example, taught)) > 0.3 or chance.random() < 0.2:
+                remember(example, taught)
+                made.append(example)
     return made

@@ -11,37 +11,30 @@ from opinery import scoring
 from opinery.learn.neural.goal import Goal
 from opinery.neural.decode import Decoded, Decoding, decode
 from opinery.neural.engine import NeuralEngine
-from opinery.records import Analysis, Opinion
+from opinery.neural.guide import Guide
+from opinery.records import Analysis
 
+Guides = Callable[[str], Guide]  # By language.
 _THRESHOLDS = [step / 40 for step in range(39)]
+_PULL = 30
 _ENOUGH_TO_CALIBRATE = 150
 
 
 class Trial:
     """Dev reviews that a model has scored once, to be decoded under any settings."""
 
-    def __init__(
-        self,
-        engine: NeuralEngine,
-        dev: Sequence[Analysis],
-        goal: Goal,
-        place: Callable[[Opinion, str], Opinion] = lambda opinion, language: opinion,
-    ) -> None:
-        self.dev, self.goal, self.place = dev, goal, place
+    def __init__(self, engine: NeuralEngine, dev: Sequence[Analysis], goal: Goal, guides: Guides | None = None) -> None:
+        self.dev, self.goal, self.guides = dev, goal, guides
         self.scored = [list(replace(engine, language=review.language or "en").scores(review.text)) for review in dev]
+        self.labels = max(sum(len(review.opinions) for review in dev), 1)
 
     def decoded(self, decoding: Decoding) -> list[list[Decoded]]:
-        def found(review: Analysis, windows: Sequence[tuple]) -> list[Decoded]:  # type: ignore[type-arg]
-            language = review.language or "en"
-            return [
-                (self.place(opinion, language), evidence)
-                for scored in windows
-                for opinion, evidence in decode(
-                    review.text, *scored, decoding, lambda o: self.place(o, language).feature
-                )
-            ]
-
-        return list(map(found, self.dev, self.scored))
+        decoded = []
+        for review, windows in zip(self.dev, self.scored, strict=True):
+            guide = self.guides and self.guides(review.language or "en")
+            found = (each for window in windows for each in decode(review.text, *window, decoding, guide))
+            decoded.append([(guide.place(opinion) if guide else opinion, evidence) for opinion, evidence in found])
+        return decoded
 
     def _measures(self, decoded: Sequence[list[Decoded]], least: float) -> dict[str, float]:
         predicted = [
@@ -57,8 +50,9 @@ class Trial:
         return fmean(self.measures(decoding).values())
 
     def best(self, decoding: Decoding, setting: str, values: Sequence[float]) -> Decoding:
-        """The first of equally good values wins."""
-        return max((replace(decoding, **{setting: value}) for value in values), key=self.score)  # type: ignore[arg-type]
+        """The first value stands unless another is better by more than one label's worth."""
+        first, *others = (replace(decoding, **{setting: value}) for value in values)  # type: ignore[arg-type]
+        return max([first, *others], key=lambda each: self.score(each) + (each is first) / self.labels)
 
     def calibrated(self, decoding: Decoding) -> Decoding:
         """With a confidence that is the chance of being right, where there is enough to fit that on."""
@@ -75,11 +69,13 @@ class Trial:
         return replace(decoding, calibration=tuple(round(float(weight), 4) for weight in weights))
 
     def with_threshold(self, decoding: Decoding) -> Decoding:
-        """The middle of the best stretch of thresholds, since a small dev part gives a jagged curve."""
+        """A small dev part gives a jagged curve. So it is smoothed, and few labels pull only weakly from the middle."""
         decoded = self.decoded(decoding)
         scores = [fmean(self._measures(decoded, least).values()) for least in _THRESHOLDS]
-        smooth = np.convolve(np.pad(scores, 3, "edge"), [1, 2, 3, 4, 3, 2, 1], "valid")
-        return replace(decoding, min_confidence=_THRESHOLDS[smooth.argmax()])
+        smooth = np.convolve(np.pad(scores, 3, "edge"), np.array([1, 2, 3, 4, 3, 2, 1]) / 16, "valid")
+        middle = 1 - 0.45 * self.goal.beta
+        doubt = _PULL / self.labels * (np.array(_THRESHOLDS) - middle) ** 2
+        return replace(decoding, min_confidence=_THRESHOLDS[(smooth - doubt).argmax()])
 
 
 def tune(engine: NeuralEngine, dev: Sequence[Analysis]) -> Decoding:
