@@ -57,8 +57,9 @@ class Placer:
         return path if path is None or path in self._paths else self._by_name.get(leaf(path))
 
     def _index_for(self, language: str) -> FeatureIndex | None:
-        taxonomy = self._domain.taxonomy
-        return taxonomy and FeatureIndex(taxonomy, self._embed, languages_of(map(leaf, self._paths), language))
+        if (taxonomy := self._domain.taxonomy) is None:
+            return None
+        return FeatureIndex(taxonomy, self._embed, languages_of(map(leaf, self._paths), language))
 
     def _find(
         self, nouns: tuple[str, ...], names_product: bool, words: str, about: str | None, language: str

@@ -17,50 +17,88 @@ FOLDS = 5
 BATCH = 2000
 _SLOTS = 2**17
 _LONGEST = 2000  # Characters read of a review.
-_WORD = r"[\pL\pN']+|[!?]|\p{So}"
-_HAPPY = r"[:;]-?[)D]|<3|[😀-😍😘🙂🤗🤩🥰👍👌❤♥💯🔥]"
-_SAD = r":'?-?\(|[😑-😖😞-😭🙁🙄🤬🤮👎💩☹]"
-_MEASURES = """[
-    ln(1 + len(words)) / 4, least(len(regexp_extract_all(text, $happy)), 2) / 2,
-    least(len(regexp_extract_all(text, $sad)), 2) / 2,
-    ln(1 + coalesce(praise, 0)), ln(1 + coalesce(blame, 0)), ln(1 + coalesce(middling, 0)),
-    coalesce((praise - blame) / (praise + blame + middling + 0.3), 0), coalesce(best, 0), coalesce(worst, 0),
-    coalesce(verdict, 0), coalesce(opening, 0)
-]::DOUBLE[]"""
+# Japanese has no spaces, so each of its characters is a word, but for runs of katakana.
+_WORD = r"[\p{Han}\p{Hiragana}]|[\p{Katakana}ー]+|(?:[^\PL\p{Han}\p{Hiragana}\p{Katakana}]|[\pN'])+|[!?]|\p{So}"
+_BARE = "replace(replace(strip_accents(lowered), 'đ', 'd'), 'dj', 'd')"
+_STEM = 5  # Letters. The rest of a Croatian word is mostly its ending.
+_HAPPY = r"[:;]-?[)D]|<3|\^_?\^|[😀-😍😘🙂🤗🤩🥰👍👌❤♥💯🔥♪]"
+_SAD = r":'?-?\(|>_<|[😑-😖😞-😭🙁🙄🤬🤮👎💩☹]"
+# For each of the paper's kinds of signal: SQL for the hashes that are counted, and for its plain measures.
+_KINDS = {
+    "words": (
+        """[hash(word) FOR word IN words]
+        || [hash(pair[1] || ' ' || pair[2]) FOR pair IN list_zip(words, words[2:], true)]""",
+        "",
+    ),
+    "emoticons": (
+        "[]::UBIGINT[]",
+        """ln(1 + len(words)) / 4, least(len(regexp_extract_all(text, $happy)), 2) / 2,
+        least(len(regexp_extract_all(text, $sad)), 2) / 2""",
+    ),
+    "clues": (
+        "coalesce(clues, [])",
+        """ln(1 + coalesce(praise, 0)), ln(1 + coalesce(blame, 0)), ln(1 + coalesce(middling, 0)),
+        coalesce((praise - blame) / (praise + blame + middling + 0.3), 0), coalesce(best, 0), coalesce(worst, 0),
+        coalesce(opening, 0)""",
+    ),
+    "aspects": ("coalesce(aspects, [])", "coalesce(verdict, 0)"),
+}
+
+
+class Signal(NamedTuple):
+    """A row per review: counts of hashed things, and a few plain measures."""
+
+    counts: sparse.csr_matrix
+    measures: Floats
+
+
+Signals = dict[str, Signal]
 
 
 def signals(tally: Tally, rows: pa.Array) -> Signals:
-    """What the model reads of the reviews in these ascending rows."""
+    """What the model reads of the reviews in these ascending rows: words, emoticons, clues and aspects."""
     parts = [_read(tally, rows.slice(start, BATCH)) for start in range(0, len(rows), BATCH)]
-    words, clues, measures = zip(*parts, strict=True)
-    return Signals(sparse.vstack(words, "csr"), sparse.vstack(clues, "csr"), np.vstack(measures))
+    return {
+        kind: Signal(
+            sparse.vstack([part[kind].counts for part in parts], "csr"),
+            np.vstack([part[kind].measures for part in parts]),
+        )
+        for kind in _KINDS
+    }
 
 
 def _read(tally: Tally, rows: pa.Array) -> Signals:
     tally.add("asked", pa.table({"row": rows}))
+    columns = ", ".join(
+        f"[(one % {_SLOTS})::INT FOR one IN {hashes}] AS {kind}_slots, [{measures}]::DOUBLE[] AS {kind}_measures"
+        for kind, (hashes, measures) in _KINDS.items()
+    )
     table = tally.table(
         f"""WITH judged AS (
             SELECT row, sum(greatest(lean, 0)) AS praise, sum(greatest(-lean, 0)) AS blame,
                 count(*) FILTER (lean = 0) AS middling,
                 greatest(max(lean), 0) AS best, least(min(lean), 0) AS worst,
                 tanh(sum(lean) FILTER (own = {ROOT})) AS verdict, min((opinion_start, lean))[2] AS opening,
-                flatten(list([hash(polarity, lower(opinion)), hash(polarity, own), hash(polarity, property, 1),
-                    hash(polarity, round(strength, 1), own = {ROOT})])) AS clues
+                flatten(list([hash(polarity, lower(opinion)), hash(polarity, round(strength, 1), own = {ROOT})]))
+                    AS clues,
+                flatten(list([hash(polarity, own), hash(polarity, property, 1)])) AS aspects
             FROM said SEMI JOIN asked USING (row) GROUP BY row),
         texts AS (
-            SELECT row, text[:{_LONGEST}] AS text, regexp_extract_all(lower(text[:{_LONGEST}]), $word) AS words
-            FROM reviews SEMI JOIN asked USING (row))
-        SELECT [(hash(word) % {_SLOTS})::INT FOR word IN words]
-                || [(hash(pair[1] || ' ' || pair[2]) % {_SLOTS})::INT
-                    FOR pair IN list_zip(words, words[2:], true)] AS words,
-            [(clue % {_SLOTS})::INT FOR clue IN coalesce(clues, [])] AS clues, {_MEASURES} AS measures
-        FROM texts LEFT JOIN judged USING (row) ORDER BY row""",
+            SELECT row, text, CASE language
+                WHEN 'hr' THEN [word[:{_STEM}] FOR word IN regexp_extract_all({_BARE}, $word)]
+                ELSE regexp_extract_all(lowered, $word) END AS words
+            FROM (SELECT row, language, text[:{_LONGEST}] AS text, lower(text[:{_LONGEST}]) AS lowered
+                FROM reviews SEMI JOIN asked USING (row)))
+        SELECT {columns} FROM texts LEFT JOIN judged USING (row) ORDER BY row""",
         word=_WORD,
         happy=_HAPPY,
         sad=_SAD,
     )
-    measures = table["measures"].combine_chunks().flatten().to_numpy().reshape(len(table), -1)
-    return Signals(_counts(table["words"]), _counts(table["clues"]), measures)
+    return {kind: Signal(_counts(table[f"{kind}_slots"]), _dense(table[f"{kind}_measures"])) for kind in _KINDS}
+
+
+def _dense(column: pa.ChunkedArray) -> Floats:
+    return np.asarray(column.combine_chunks().flatten().to_numpy().reshape(len(column), -1))
 
 
 def _counts(column: pa.ChunkedArray) -> sparse.csr_matrix:
@@ -71,19 +109,11 @@ def _counts(column: pa.ChunkedArray) -> sparse.csr_matrix:
     return matrix
 
 
-class Signals(NamedTuple):
-    """Counts of hashed words and word pairs, counts of hashed clues and aspects, and a few plain measures."""
-
-    words: sparse.csr_matrix
-    clues: sparse.csr_matrix
-    measures: Floats
-
-
 class Predictor:
     """A ridge regression for each fold, so that no review is predicted by a model that saw its text's rating."""
 
     def __init__(self, known: Signals, stars: Floats, keys: np.ndarray) -> None:
-        self._used = [np.flatnonzero(counts.getnnz(axis=0) > 1) for counts in (known.words, known.clues)]
+        self._used = {kind: np.flatnonzero(signal.counts.getnnz(axis=0) > 1) for kind, signal in known.items()}
         self._idf = TfidfTransformer(sublinear_tf=True).fit(self._bags(known))
         matrix = self._matrix(known)
         self._models = [
@@ -93,14 +123,20 @@ class Predictor:
             for fold in range(FOLDS)
         ]
         self._range = stars.min(), stars.max()
+        given, uses = np.unique(stars, return_counts=True)
+        # The odd half star is no step of the scale, but a rare whole star is.
+        self._usual = given[(given == given.round()) | (uses >= uses.max() / 10)]
 
     def _bags(self, signals: Signals) -> sparse.csr_matrix:
-        return sparse.hstack([signals.words[:, self._used[0]], signals.clues[:, self._used[1]]], "csr")
+        return sparse.hstack([signals[kind].counts[:, used] for kind, used in self._used.items()], "csr")
 
     def _matrix(self, signals: Signals) -> sparse.csr_matrix:
-        return sparse.hstack([self._idf.transform(self._bags(signals)), sparse.csr_matrix(signals.measures / 2)], "csr")
+        measures = np.hstack([signals[kind].measures for kind in self._used])
+        return sparse.hstack([self._idf.transform(self._bags(signals)), sparse.csr_matrix(measures / 2)], "csr")
 
-    def predict(self, signals: Signals, keys: np.ndarray) -> Floats:
+    def predict(self, signals: Signals, keys: np.ndarray) -> tuple[Floats, Floats]:
+        """The expected ratings, and the nearest that people give."""
         matrix = self._matrix(signals)
         guesses = np.choose(keys % FOLDS, [model.predict(matrix) for model in self._models])
-        return np.asarray(np.clip(guesses, *self._range).round(2))
+        expected = np.clip(guesses, *self._range).round(2)
+        return expected, self._usual[np.searchsorted((self._usual[1:] + self._usual[:-1]) / 2, expected)]

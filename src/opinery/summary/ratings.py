@@ -37,11 +37,8 @@ def _predicted(tally: Tally, wanted: pa.Table) -> tuple[pa.Array, pa.Array]:
         else:
             parts = (wanted.slice(start, BATCH) for start in range(0, len(wanted), BATCH))
             guesses = [model.predict(signals(tally, part["row"]), part["key"].to_numpy()) for part in parts]
-    expected = np.concatenate(guesses)
-    given, uses = np.unique(known["rating"].to_numpy(), return_counts=True)
-    # The odd half star is no step of the scale, but a rare whole star is.
-    usual = given[(given == given.round()) | (uses >= uses.max() / 10)]
-    return pa.array(expected), pa.array(usual[np.searchsorted((usual[1:] + usual[:-1]) / 2, expected)])
+    expected, predicted = np.hstack(guesses)
+    return pa.array(expected), pa.array(predicted)
 
 
 def _rate(tally: Tally, reviews: str) -> str:

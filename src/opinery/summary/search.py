@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import datetime
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, Literal
 
 import pyarrow as pa
@@ -51,6 +52,11 @@ class Filter:
     polarity: Polarity | None = None
 
     @property
+    def on_reviews(self) -> Filter:
+        """The same without the tests on opinions."""
+        return replace(self, feature=None, polarity=None)
+
+    @property
     def phrases(self) -> list[str]:
         """The text must hold each of these, in any case. Quotation marks keep words together."""
         return [quoted or word for quoted, word in _WORDS.findall(self.words)]
@@ -88,6 +94,7 @@ class Search:
 
     def __init__(self, tally: Tally) -> None:
         self._tally = tally
+        self._narrow = lru_cache(1)(self._count)  # Only the last, whose tables are still there: paging reuses them.
         self._numbers = {path: number for number, path in enumerate(tally.run.taxonomy.features)}
         tally.execute(
             """CREATE TEMP TABLE searched AS
@@ -103,8 +110,8 @@ class Search:
             FROM searched"""
         )
 
-    def _narrow(self, wanted: Filter) -> None:
-        """Makes `narrowed`, of the reviews that pass the tests on a review itself, and `counted`, without copies."""
+    def _count(self, wanted: Filter) -> tuple[list[Row], dict[str, Row], int]:
+        """Makes the table `narrowed` of the reviews that pass, and `counted` without copies, and counts these."""
         values = {name: value for name in _TESTS if (value := getattr(wanted, name)) is not None}
         phrases = {f"phrase{number}": phrase for number, phrase in enumerate(wanted.phrases)}
         tests = ["true", *map(_TESTS.__getitem__, values), *(f"contains(folded, lower(${name}))" for name in phrases)]
@@ -118,10 +125,18 @@ class Search:
             f"""CREATE OR REPLACE TEMP TABLE counted AS SELECT '{ALL}' AS grp, row, rating, date FROM narrowed
             WHERE length < {LONG_TEXT} OR row IN (SELECT min(row) FROM narrowed GROUP BY key)"""
         )
+        features = self._tally.rows(f"SELECT * EXCLUDE (grp, f) FROM ({scores('counted')}) ORDER BY f")
+        sides = self._tally.rows(
+            f"""SELECT if(own = {ROOT}, 'overall', 'unplaced') AS side, count(DISTINCT row) AS reviews,
+                count(*) FILTER (polarity = 'positive') AS positive, count(*) FILTER (polarity = 'negative') AS negative
+            FROM sayers SEMI JOIN counted USING (row) WHERE own IN ({ROOT}, {UNPLACED}) GROUP BY own"""
+        )
+        [left] = self._tally.rows("SELECT (SELECT count(*) FROM narrowed) - count(*) AS copies FROM counted")
+        return features, {row["side"]: row for row in sides}, left["copies"]
 
     def rows(self, wanted: Filter) -> pa.ChunkedArray:
         """The reviews that pass the filter, but for its `feature` and `polarity`."""
-        self._narrow(wanted)
+        self._narrow(wanted.on_reviews)
         return self._tally.table("SELECT row FROM narrowed")["row"]
 
     def _branch(self, feature: str) -> dict[str | None, int]:
@@ -134,7 +149,7 @@ class Search:
     def find(self, wanted: Filter, page: int = 1, order: Order = "newest") -> Found:
         """A page beyond the last gives the last."""
         tally = self._tally
-        self._narrow(wanted)
+        features, sides, copies = self._narrow(wanted.on_reviews)
         branch = None if wanted.feature is None else self._branch(wanted.feature)
         asked = {"owns": None if branch is None else list(branch.values()), "polarity": wanted.polarity}
         matching = """FROM counted WHERE $owns IS NULL AND $polarity IS NULL OR row IN (
@@ -148,13 +163,6 @@ class Search:
             WHERE row IN (SELECT unnest($rows::BIGINT[]))""",
             rows=shown,
         )
-        features = tally.rows(f"SELECT * EXCLUDE (grp, f) FROM ({scores('counted')}) ORDER BY f")
-        sides = tally.rows(
-            f"""SELECT if(own = {ROOT}, 'overall', 'unplaced') AS side, count(DISTINCT row) AS reviews,
-                count(*) FILTER (polarity = 'positive') AS positive, count(*) FILTER (polarity = 'negative') AS negative
-            FROM sayers SEMI JOIN counted USING (row) WHERE own IN ({ROOT}, {UNPLACED}) GROUP BY own"""
-        )
-        [left] = tally.rows("SELECT (SELECT count(*) FROM narrowed) - count(*) AS copies FROM counted")
         reviews.sort(key=lambda review: shown.index(review["row"]))
-        by_side, paths = {row["side"]: row for row in sides}, None if branch is None else frozenset(branch)
-        return Found(len(rows), page, reviews, features, by_side, left["copies"], paths, wanted.polarity)
+        paths = None if branch is None else frozenset(branch)
+        return Found(len(rows), page, reviews, features, sides, copies, paths, wanted.polarity)

@@ -21,6 +21,7 @@ _ENDING = re.compile(r"(?<=\w{3})(?:[oe]v(?:ima|[iea])|[ia]ma|[oe]ga?|[oei]m|oj|
 _FLEETING_A = re.compile(r"(?<=\w[^aeiou])a(?=[cknrlmtv]$)")
 # The consonants that change where they meet: "težak" gives "teška", and "jastuk" "jastuci".
 _SOUND_CHANGES = {"zk": "sk", "dk": "tk", "tc": "c", "stn": "sn"}
+_USUAL_ENDINGS = {"nj": "e", "ic": "a", "ij": "a", "sk": "i", "irat": "i"}
 _SOFTENED = str.maketrans("kgh", "czs")
 
 
@@ -91,9 +92,18 @@ def general_lemma(word: str) -> str | None:
 def lemma(word: str) -> str | None:
     """The lemma of a word that has its diacritics, or None for an unknown word."""
     bare = fold(word)
-    if listed := readings(bare):
-        return listed[0].lemma
-    general = general_lemma(word)
+    general, listed = general_lemma(word), readings(bare)
+    # The many made-up forms of a verb hit other words: "skupina" is no form of "skupiti".
+    doubtful = general and all(entry.kind == "verbs" and bare != fold(entry.lemma) for entry in listed)
+    if listed and not (doubtful and general == word and not any(bare in map(fold, e.irregular) for e in listed)):
+        sure = [entry for entry in listed if word in (entry.lemma, *entry.irregular)]
+        return (sure or [entry for entry in listed if entry.lemma == general] or listed)[0].lemma
     if general and general != word and (listed := readings(fold(general))):
         return listed[0].lemma
     return general or _by_stem().get(stem(bare))
+
+
+def guess(word: str) -> str:
+    """One string for all forms of an unknown word: its stem, with the ending that such a stem usually has."""
+    base = stem(fold(word))
+    return base + next((ending for last, ending in _USUAL_ENDINGS.items() if base.endswith(last)), "")

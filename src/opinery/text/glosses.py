@@ -45,7 +45,8 @@ def _japanese(run: list[tuple[str, str]], noun: bool) -> Entry | None:
     last = run[-1][1].split()[0]
     key = "".join(word for word, _ in run[:-1]) + last
     keys = ["".join(word for word, _ in run), key, f"{key}ー", key.removesuffix("ー")]
-    if found := next(filter(None, map(_listed("ja").get, keys[len(run) == 1 and run[0][0] != last :])), None):
+    inflected = len(run) == 1 and not noun  # 持ち is a battery's life as a noun, and else a form of "to last".
+    if found := next(filter(None, map(_listed("ja").get, keys[inflected:])), None):
         return found
     if len(run) > 1 and any(len(word) == 1 and "ぁ" <= word <= "ん" for word, _ in run):
         return None  # A particle joins no compound.

@@ -28,9 +28,10 @@ _READ = 2000
 _VERY_SHORT = 2
 _MARGIN = 12  # How much likelier than English, in log-probability, another language must be.
 # In log10 likelihood: how far Croatian must lead English, and how far it may trail another language.
-_LEAD, _LAG = 1.2, 0.7
+_LEAD, _LAG = 1.0, 0.7
+_COMMON_ZIPF = 4.0
 _LEAST_LETTERS = 5
-_USUAL = 1.0  # What a file's main language has in hand over the others in it.
+_USUAL = 0.8  # What a file's main language has in hand over the others in it.
 _SHORT = 60  # Characters.
 _PRESENT = 0.02  # Of a file's reviews.
 
@@ -71,6 +72,9 @@ def _guess(found: list[str], latin: bool) -> str | None:
         return None
     scores, known = likeness(found)
     likeliest = max(scores, key=scores.__getitem__)
+    half_english = 2 * sum(vocabulary.zipf(word) >= _COMMON_ZIPF for word in found) >= len(found)
+    if half_english and len(found) <= 2 * _VERY_SHORT and scores[likeliest] - scores["en"] < _LEAD:
+        return None
     if best in _CROATIAN or (best in scores and likeliest == "hr"):
         if scores[likeliest] > scores["hr"] + 2 * _LAG and len(found) > 2 * _VERY_SHORT:
             return likeliest

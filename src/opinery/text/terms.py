@@ -87,7 +87,7 @@ def _croatian_lemma(word: str) -> str:
         ranked = sorted((len(other) == len(bare) and sorted(other) != sorted(bare), other) for other in near)
         if ranked and (len(bare) > 6 or not ranked[0][0]):
             return declension.lemma(ranked[0][1]) or word
-    return word if word in vocabulary.rows() else declension.stem(bare)
+    return word if word in vocabulary.rows() else declension.guess(word)
 
 
 @lru_cache(200_000)

@@ -11,18 +11,18 @@ from typing import NamedTuple
 from opinery.errors import OpineryError
 
 _MONTH_NAMES = (
-    "jan(?:uary?)?|siječ(?:anj|nja)",
-    "feb(?:ruary?)?|veljač[ae]",
-    "mar(?:ch)?|ožuj(?:ak|ka)",
-    "apr(?:il)?|trav(?:anj|nja)",
-    "may|svib(?:anj|nja)",
-    "june?|lip(?:anj|nja)",
-    "july?|srp(?:anj|nja)",
-    "aug(?:ust)?|kolovoza?",
-    "sep(?:t|tember)?|ruj(?:an|na)",
-    "oct(?:ober)?|listopada?",
-    "nov(?:ember)?|studen(?:i|oga?)",
-    "dec(?:ember)?|prosin(?:ac|ca)",
+    "jan(?:uary?)?|sij(?:e[čc](?:anj|nja))?",
+    "feb(?:ruary?)?|velj(?:a[čc][ae])?",
+    "mar(?:ch)?|o[žz]u(?:jak|jka)?",
+    "apr(?:il)?|tra(?:vanj|vnja)?",
+    "may|svi(?:banj|bnja)?",
+    "june?|lip(?:anj|nja)?",
+    "july?|srp(?:anj|nja)?",
+    "aug(?:ust)?|kol(?:ovoza?)?",
+    "sep(?:t|tember)?|ruj(?:an|na)?",
+    "oct(?:ober)?|lis(?:topada?)?",
+    "nov(?:ember)?|stu(?:den(?:i|oga?))?",
+    "dec(?:ember)?|pro(?:sinac|sinca)?",
 )
 _MONTH = rf"(?<![^\W\d])(?P<m>{'|'.join(_MONTH_NAMES)})(?![^\W\d])"
 _DAY = r"(?<!\d)(?P<d>\d\d?)(?:st|nd|rd|th)?"
@@ -39,11 +39,13 @@ _UNAMBIGUOUS = [
         rf"{_DAY}(?: of)?[-/. ]*{_MONTH}[-/., ]*{_YEAR}",
         rf"{_MONTH}[-/. ]*{_DAY}[-/, ]+{_YEAR}",
         rf"{_MONTH}[-/., ]*(?P<y>\d{{4}})(?!\d)",
-        r"^(?P<y>\d{4})[-/年](?P<m>\d\d?)月?$",
+        r"^(?P<y>\d{4}) ?[-/年] ?(?P<m>\d\d?) ?月?$",
         r"^(?P<m>\d\d?)/(?P<y>\d{4})$",
     )
 ]
 _EITHER_ORDER = re.compile(rf"(?<!\d)(\d\d?)(?:[-/ ]|\. ?)(\d\d?)(?:[-/]|[.,] ?){_YEAR}")
+_ERAS = {"令和": 2018, "r": 2018, "平成": 1988, "h": 1988}  # The year before each Japanese era's first.
+_ERA = re.compile(r"(令和|平成|^[rh]) ?(\d\d?|元)(?= ?[年./])")
 _CLEAR = 0.9  # With this share of the telling cells on one side, the rest are slips.
 
 
@@ -59,9 +61,13 @@ def read_date(cell: str) -> Readings:
     return _read_day(_CLOCK.sub(" ", unicodedata.normalize("NFKC", cell[:100]).lower()))
 
 
+def _western_year(era: re.Match[str]) -> str:
+    return str(_ERAS[era[1]] + int(era[2].replace("元", "1")))
+
+
 @lru_cache(maxsize=16384)
 def _read_day(text: str) -> Readings:
-    text = " ".join(text.split())
+    text = _ERA.sub(_western_year, " ".join(text.split()))
     if match := next(filter(None, (pattern.search(text) for pattern in _UNAMBIGUOUS)), None):
         day = _date(match["y"], match["m"], match.groupdict().get("d", "1"))
     elif match := _EITHER_ORDER.search(text):

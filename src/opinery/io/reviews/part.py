@@ -15,7 +15,8 @@ from opinery.io.reviews.spool import Spool, Store
 
 _PLACEHOLDER = re.compile(
     r"[\s.]*(?:no (?:negative|positive|pro|con)s?|nothing|none|nil"
-    r"|there are no comments available for this review)?[\s.!/-]*",
+    r"|there are no comments available for this review"
+    r"|nema(?:m? zamjerki)?|ni[šs]ta|(?:特に|とくに)?(?:なし|無し|ない|ありません))?[\s.!/。-]*",
     re.IGNORECASE,
 )
 _QUOTING_FIX = "put each review in double quotes, and double any quote inside it"

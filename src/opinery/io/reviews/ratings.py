@@ -11,11 +11,12 @@ from opinery.errors import OpineryError
 
 _NUMBER = r"\d{1,6}(?:[.,]\d+)?(?:e[-+]?\d{1,2})?"
 _RATING = re.compile(
-    rf"(?:(?:rated|rating|score|scored|bubble)[:_ ]*|[★⭐] ?)?(?P<value>{_NUMBER}) ?(?:stars?|points?|[★⭐点])?"
+    rf"(?:(?:rated|rating|score|scored|bubble|ocjena|評価)[:_ ]*|[★⭐☆星] ?)?"
+    rf"(?P<value>{_NUMBER}) ?(?:stars?|points?|つ星?|[★⭐点])?"
     rf"(?: ?(?:/|out of|of|od|von|sur|de) ?(?P<top>{_NUMBER})|(?P<percent>%))?"
-    r"(?: ?(?:stars?|bubbles?|points?|zvjezdic[ae]|sternen?|[★⭐点])(?: rating)?| [-–] \D+| ?\(\D+\))?\.?"
+    r"(?: ?(?:stars?|bubbles?|points?|zvjezdic[ae]|bod(?:a|ova)?|sternen?|[★⭐点])(?: rating)?| [-–] \D+| ?\(\D+\))?\.?"
 )
-_JAPANESE = re.compile(rf"(?P<top>{_NUMBER})つ星のうち ?(?P<value>{_NUMBER})(?P<percent>%)?")
+_JAPANESE = re.compile(rf"(?P<top>{_NUMBER})(?:つ星のうち|点満点中|段階中) ?(?P<value>{_NUMBER})点?(?P<percent>%)?")
 _WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 _TYPOS = 0.02  # Up to this share of ratings above a scale are slips of the hand.
 _CLEAR = 0.1  # From this share on, they show a larger scale.
