@@ -95,3 +95,9 @@ def test_notebooks_get_a_table_and_highlighted_text(kettles):
     html = analyses_html([Analysis("1", text, opinions=(opinion,)), *[Analysis("2", "", skipped="empty")] * 60])
     assert '&lt;b&gt; <mark class="aspect">lid</mark> <mark class="negative">leaks</mark>' in html
     assert "skipped: empty" in html and "The first 50 of 61 reviews" in html
+
+
+def test_a_quote_has_its_reviews_language(tmp_path):
+    run = make_run(tmp_path, [review(said("lid", "-", "とても悪い", aspect="蓋"), language="ja")])
+    write_report(run)
+    assert '<blockquote dir="auto" lang="ja">' in (run.path / "report.html").read_text(encoding="utf-8")

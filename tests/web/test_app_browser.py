@@ -201,7 +201,7 @@ def test_the_whole_loop(page, server, run, keys, cli):
     expect(page.locator("[data-number]", has_text="is awful")).to_contain_text(re.compile(r"neutral.*price", re.S))
 
     _, *words = shlex.split(page.locator("#command").text_content())
-    learnt = cli(*words, "--engine", "patterns", "--threads", 1)
+    learnt = cli(*words, "--engine", "patterns")
     assert learnt.returncode == 0, learnt.stderr
     assert read_taxonomy(Path(words[-1], "taxonomy.yaml")) == read_taxonomy(run / "taxonomy.yaml")
     assert "awful" in "".join(file.read_text("utf-8") for file in Path(words[-1], "patterns").glob("*.csv"))

@@ -6,7 +6,7 @@ Round-trip YAML libraries tie a comment to whatever precedes it, so moving or de
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import yaml
 
@@ -41,8 +41,9 @@ class _File:
     def __init__(self, text: str) -> None:
         self.text, self.lines = text, text.removesuffix("\n").split("\n")
         self.taxonomy = Taxonomy.from_yaml(text)
-        self.nodes = dict(self._walk(yaml.compose(text, yaml.SafeLoader), self.taxonomy.root.name))
-        self.scalars = [token for token in yaml.scan(text) if isinstance(token, yaml.ScalarToken)]
+        root = cast(yaml.Node, yaml.compose(text, yaml.SafeLoader))
+        self.nodes = dict(self._walk(root, self.taxonomy.root.name))
+        self.scalars: list[Any] = [token for token in yaml.scan(text) if isinstance(token, yaml.ScalarToken)]
         self.places: dict[int, _Place] = {}
         for path, node in self.nodes.items():
             self.places.setdefault(node.start_mark.line, _Place(path))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -29,16 +30,21 @@ def _parsed(line: str) -> tuple[Analysis | None, tuple[str, ...]]:
     return next(iter(reviews), None), tuple(problem.message for problem in source.problems)
 
 
-def _line(fields: object) -> str:
+def json_line(fields: object) -> str:
+    """A line of JSON Lines, without its end."""
     return json.dumps(fields, ensure_ascii=False).translate(_LINE_ENDS)
 
 
 def labelled(review: Analysis, opinions: Sequence[Mapping[str, Any]]) -> Analysis:
     """The review with these labels, which are checked as those in a file are."""
-    found, problems = _parsed.__wrapped__(_line(review.to_dict() | {"opinions": opinions, "skipped": None}))
+    found, problems = _parsed.__wrapped__(json_line(review.to_dict() | {"opinions": opinions, "skipped": None}))
     if found is None or problems:
         raise OpineryError(f"A label is wrong: {problems[0].partition('. The review is left')[0]}.")
     return found
+
+
+def _file(lines: Iterable[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode(errors="backslashreplace")
 
 
 class LabelFile:
@@ -47,9 +53,8 @@ class LabelFile:
     A feature that is written by its name alone is read as its path, and one that the taxonomy lacks as it is written.
     """
 
-    def __init__(self, path: Path, taxonomy: Taxonomy) -> None:
-        text = Source.read(path).text if path.exists() else ""
-        self._lines = text.removesuffix("\n").split("\n") if text else []
+    def __init__(self, text: str, taxonomy: Taxonomy) -> None:
+        self._lines = re.split(r"\r\n?|\n", text.rstrip("\r\n")) if text.strip() else []
         self._numbers: dict[str, int] = {}
         self._read: dict[int, Analysis] = {}
         self.problems: list[str] = []
@@ -82,8 +87,8 @@ class LabelFile:
         for number in [number for number, earlier in self._read.items() if earlier.text == text]:
             del lines[number]
         if review:
-            lines[self._numbers.get(text, len(self._lines))] = _line(review.to_dict())
-        return "".join(f"{lines[number]}\n" for number in sorted(lines)).encode()
+            lines[self._numbers.get(text, len(self._lines))] = json_line(review.to_dict())
+        return _file(lines[number] for number in sorted(lines))
 
     def with_features(self, choose: Callable[[Analysis, Opinion], str | None]) -> bytes | None:
         """The file with the feature that `choose` gives each label; None if that changes nothing."""
@@ -94,5 +99,5 @@ class LabelFile:
                 fields = json.loads(lines[number], strict=False)
                 for label, feature in zip(fields["opinions"], features, strict=True):
                     label["feature"] = feature
-                lines[number] = _line(fields)
-        return None if lines == self._lines else "".join(f"{line}\n" for line in lines).encode()
+                lines[number] = json_line(fields)
+        return None if lines == self._lines else _file(lines)

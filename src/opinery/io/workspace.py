@@ -78,6 +78,14 @@ def _state(content: bytes, history: bytes, folder: Path) -> State:
     return State(content, taxonomy, steps, refused, digest(content + history))
 
 
+@lru_cache(2)
+def _labels(content: bytes, taxonomy: Taxonomy, file: Path) -> LabelFile:
+    try:
+        return LabelFile(_text(content), taxonomy)
+    except OpineryError:
+        raise OpineryError(f"{file} is not text in a known encoding. Save it as UTF-8.") from None
+
+
 def _history(steps: tuple[Step, ...], refused: frozenset[str]) -> bytes:
     return json.dumps({"refused": sorted(refused), "steps": [asdict(step) for step in steps[-_UNDOABLE:]]}).encode()
 
@@ -100,7 +108,8 @@ class Workspace:
         return _state(file.read_bytes(), history.read_bytes() if history.exists() else b"", self.path)
 
     def labels(self, state: State) -> LabelFile:
-        return LabelFile(self.path / LABELS, state.taxonomy)
+        file = self.path / LABELS
+        return _labels(file.read_bytes() if file.exists() else b"", state.taxonomy, file)
 
     def edit(self, version: str, edit: Edit, check: Callable[[Taxonomy], object] = lambda taxonomy: None) -> Edited:
         """Make an edit, unless `check` raises for the result."""
@@ -111,7 +120,7 @@ class Workspace:
                 raise OpineryError(f"That would change nothing in '{leaf(edit.feature)}'.")
             text = rewritten(_text(state.content), edited)
             check(Taxonomy.from_yaml(text))
-            earlier = {}
+            earlier: dict[str, str | None] = {}
 
             def moved(review: Analysis, label: Opinion) -> str | None:
                 if label.feature not in state.taxonomy.features:
@@ -162,7 +171,9 @@ class Workspace:
                 raise ConflictError("This review's labels were changed in another tab or program. Reload to see them.")
             for label in review.opinions if review else ():
                 if label.feature is not None and label.feature not in state.taxonomy.features:
-                    raise ConflictError(f"The taxonomy no longer has '{label.feature}'. Choose another feature.")
+                    raise ConflictError(
+                        f"The taxonomy no longer has '{label.feature}'. Reload the page, and choose again."
+                    )
             transaction.save(self.path, {LABELS: labels.with_review(text, review)})
 
     def _state_at(self, version: str) -> State:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from contextlib import closing
-from dataclasses import replace
 from functools import lru_cache
 from threading import Lock
 from typing import Any
@@ -43,7 +42,7 @@ class Snapshot:
     def report(self, wanted: Filter) -> dict[str, Any] | None:
         """The report's `contents` for the reviews that pass, whatever their features. None if there is none."""
         with self._reporting:
-            return self._reports(replace(wanted, feature=None, polarity=None))
+            return self._reports(wanted.on_reviews)
 
     def _report(self, wanted: Filter) -> dict[str, Any] | None:
         run = self.run

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -14,6 +15,7 @@ import pyarrow.parquet as pq
 from opinery.domain.editing import Edit, Edited
 from opinery.domain.placing import Placer
 from opinery.domain.taxonomy import Taxonomy
+from opinery.errors import OpineryError
 from opinery.io.live import Phrasings
 from opinery.io.reviews.table import review_of
 from opinery.io.run import INFO, REVIEWS, Run
@@ -84,6 +86,14 @@ class Workbench:
     def run(self) -> Run:
         """The run's files as they are now."""
         return self._run(_stamp(self.path / INFO, self.path / REVIEWS))
+
+    def load(self) -> None:
+        """Do the slow parts now, so that no request has to."""
+        snapshot = self.snapshot(self.files.state())
+        detect("Nije engleski, pa treba model.")  # Plain English would not load the model that tells languages apart.
+        with suppress(OpineryError):  # All but `extract` works without the engine, and that will say what is missing.
+            for language in snapshot.run.reviews["language"].drop_null().unique().to_pylist():
+                self.extract("The price is good.", language=language)
 
     def _read(self, run: Run) -> Phrasings:
         return Phrasings(run, runs.extraction_of(self.path, run.info, self.path / REVIEWS))

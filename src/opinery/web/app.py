@@ -28,8 +28,12 @@ def _explained(error: Exception) -> tuple[int, str]:
             return error.status_code, _UNROUTED.get(error.status_code, error.detail)
         case OSError():
             return 503, f"The run folder cannot be used ({error.strerror}). Check its permissions and free space."
+        case ConflictError():
+            return 409, str(error)
+        case NoSuchReviewError():
+            return 404, str(error)
         case _:
-            return {ConflictError: 409, NoSuchReviewError: 404}.get(type(error), 422), str(error)
+            return 422, str(error)
 
 
 async def _answer(request: Request, error: Exception) -> Response:

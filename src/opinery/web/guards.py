@@ -72,7 +72,8 @@ class Guards:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        request, unread = Request(scope, receive), []
+        request = Request(scope, receive)
+        unread: list[bytes] = []
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":

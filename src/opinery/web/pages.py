@@ -29,7 +29,8 @@ def _jinja() -> Environment:
 
 
 def render(template: str, **values: object) -> str:
-    return _jinja().get_template(template).render(values, link=link)
+    """Half of a surrogate pair, which a label file may hold, cannot be sent and becomes a question mark."""
+    return _jinja().get_template(template).render(values, link=link).encode(errors="replace").decode()
 
 
 def page(bench: Workbench, template: str, status: int = 200, **values: object) -> HTMLResponse:

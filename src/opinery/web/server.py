@@ -33,10 +33,7 @@ def serve(run: Path, port: int | None, ready: Callable[[str], None]) -> None:
     app = create_app(run)
     # Requests run side by side, and their small matrix products gain nothing from more threads.
     with _listen(port) as listener, threadpool_limits(1), suppress(KeyboardInterrupt):
-        workbench = app.state.workbench
-        workbench.snapshot(workbench.files.state())
-        with suppress(OpineryError):  # Without its engine, all but Try it still works. That says what is missing.
-            workbench.extract("This one loads the engine, so that the first request is quick.")
+        app.state.workbench.load()
         ready(f"http://{HOST}:{listener.getsockname()[1]}/")
         config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=3)
         uvicorn.Server(config).run([listener])
