@@ -17,9 +17,10 @@ Part = Literal["train", "finish", "dev", "test"]  # Only the student's last step
 documents = cache(sources.documents)
 
 
-def written(part: Part) -> list[Analysis]:
+def written(part: Part, language: str = "en") -> list[Analysis]:
     """Model-written, model-labelled reviews."""
-    return read_jsonl(FOLDER / f"written-{part}.jsonl")
+    name = f"written-{part}.jsonl" if language == "en" else f"written-{language}-{part}.jsonl"
+    return [replace(review, language=language) for review in read_jsonl(FOLDER / name)]
 
 
 def _with_text(value: Any, text: str) -> Any:
@@ -47,21 +48,23 @@ def labelled(data: Path, part: Part) -> list[Analysis]:
     return written(part) + passages(data, part)
 
 
-def _sentences(text: str) -> Iterator[Span]:
-    return (Span.of(text, sentence[0].start, sentence[-1].end) for sentence in split(text))
+def _sentences(text: str, language: str) -> Iterator[Span]:
+    return (Span.of(text, sentence[0].start, sentence[-1].end) for sentence in split(text, language))
 
 
 @cache
-def _held_out(data: Path) -> set[str]:
-    texts = [*sources.test_texts(data), *(review.text for part in ("dev", "test") for review in labelled(data, part))]
-    return {sources.normalised(sentence.text) for text in texts for sentence in _sentences(text)} - {""}
+def _held_out(data: Path, language: str) -> set[str]:
+    parts: tuple[Part, ...] = "dev", "test"
+    ours = (labelled(data, part) if language == "en" else written(part, language) for part in parts)
+    texts = [*sources.test_texts(data, language), *(review.text for part in ours for review in part)]
+    return {sources.normalised(sentence.text) for text in texts for sentence in _sentences(text, language)} - {""}
 
 
 def without_test_sentences(review: Analysis, data: Path) -> Analysis:
     """Blanks each sentence that stands in a dev or test set, and drops the labels that touch it."""
-    text, opinions = review.text, review.opinions
-    for sentence in _sentences(review.text):
-        if sources.normalised(sentence.text) in _held_out(data):
+    text, opinions, language = review.text, review.opinions, review.language or "en"
+    for sentence in _sentences(review.text, language):
+        if sources.normalised(sentence.text) in _held_out(data, language):
             text = text[: sentence.start] + "\n" * len(sentence.text) + text[sentence.end :]
             opinions = tuple(label for label in opinions if not (label.opinion and label.opinion.overlaps(sentence)))
     return replace(review, text=text, opinions=opinions)

@@ -69,17 +69,26 @@ def documents(data: Path) -> dict[str, tuple[str, Analysis]]:
     }
 
 
-def test_texts(data: Path) -> Iterator[str]:
-    """The text of every English dev and test set, so that a sentence shared with one can be dropped."""
+def test_texts(data: Path, language: str = "en") -> Iterator[str]:
+    """The text of every dev and test set in a language, so that a sentence shared with one can be dropped."""
+    for path in sorted((data / "benchmark/m-absa").glob(f"*/{language}/test.txt")):
+        yield from (line.partition("####")[0] for line in _read(path).splitlines())
+    if language == "hr":
+        for path in sorted((data / "benchmark/cropinion/annotated_pairs/test").glob("*.xml")):
+            yield from re.findall(r"<text>(.*?)</text>", _read(path))
+    if language == "en":
+        yield from _english_test_texts(data)
+
+
+def _english_test_texts(data: Path) -> Iterator[str]:
     for path in sorted([*data.glob("train/dmaste/dataset/*/*.txt"), *data.glob("benchmark/aste-v2/*/*.txt")]):
         if not path.name.startswith("train"):
             yield from (review.text for review in read_triplets(path))
     for domain in ("headphones", "hotels", "cars"):
         reviews = tbod.read_reviews(data / "train/tbod" / domain)
         yield from (review.text for review in reviews if domain == "headphones" or review.id[-1] in "015")
-    for pattern in ("acos/*/*_test.tsv", "m-absa/*/en/test.txt"):
-        for path in sorted((data / "benchmark").glob(pattern)):
-            yield from (re.split(r"\t|####", line)[0] for line in _read(path).splitlines())
+    for path in sorted((data / "benchmark/acos").glob("*/*_test.tsv")):
+        yield from (line.partition("\t")[0] for line in _read(path).splitlines())
     semeval = _read(data / "benchmark/semeval-2016/EN_REST_SB1_TEST.xml.gold")
     yield from map(html.unescape, re.findall(r"<text>(.*?)</text>", semeval))
     for path in sorted((data / "benchmark/hu-liu/product_reviews_1").glob("*.txt")):
