@@ -33,8 +33,8 @@ def _tables(tally: Tally) -> Iterator[tuple[str, pa.RecordBatchReader]]:
     yield "opinions", tally.query(opinions).to_arrow_reader(_BATCH)
     tally.add("rated", ratings(tally).select(["row", "predicted", "polarity", "disagrees"]))
     reviews = f"""
-        SELECT row, review_id, product, reviews.rating, predicted, polarity, disagrees, reviews.date, language, skipped,
-            grp NOT NULL AS counted, text
+        SELECT row, review_id, product, reviews.rating, predicted, polarity, disagrees, reviews.date,
+            reviews.language, skipped, grp NOT NULL AS counted, text
         FROM reviews LEFT JOIN rated USING (row) LEFT JOIN {members} USING (row) ORDER BY row"""
     yield "reviews", tally.query(reviews).to_arrow_reader(_BATCH)
 
