@@ -39,25 +39,19 @@ NEGATORS = {
 }
 
 
-def _words(phrase: str, language: str) -> list[tuple[str, str | None]]:
-    """Each word, with its term if only its context tells that."""
-    text = unicodedata.normalize("NFKC", plain(phrase)[0]).lower().replace("’", "'")
+def _spaced(text: str, language: str) -> list[str]:
+    found = [word.removesuffix("'s") for word in _WORD.findall(text)]
+    return [*map(croatian.spelling, found)] if language == "hr" else found
 
-    def spaced(start: int, end: int) -> list[tuple[str, str | None]]:
-        found = [word.removesuffix("'s") for word in _WORD.findall(text, start, end)]
-        return [(croatian.spelling(word) if language == "hr" else word, None) for word in found]
 
-    found: list[tuple[str, str | None]] = []
-    done = 0
-    for word in japanese.words(text, 0, len(text)):
-        found += *spaced(done, word.start), ("".join(text[word.start : word.end].split()), word.term)
-        done = word.end
-    return found + spaced(done, len(text))
+def _lowered(phrase: str) -> str:
+    return unicodedata.normalize("NFKC", plain(phrase)[0]).lower().replace("’", "'")
 
 
 def words(phrase: str, language: str = "en") -> list[str]:
     """The phrase's words in lower case, without markup, punctuation or a possessive."""
-    return [word for word, _ in _words(phrase, language)]
+    text = _lowered(phrase)
+    return [word for word, _ in lemmatised(phrase, language)] if japanese.is_in(text) else _spaced(text, language)
 
 
 def _one_edit_away(word: str) -> set[str]:
@@ -76,8 +70,10 @@ def _corrected(word: str) -> str:
     return max(near, key=lambda other: (vocabulary.zipf(other) + (metaphone(other) == sound), other), default=word)
 
 
+@lru_cache(200_000)
 def _croatian_lemma(word: str) -> str:
     """Only slips for the words of the glossary are corrected: any other near miss may be a word that we lack."""
+    word = croatian.spelling(word)
     if known := declension.lemma(word):
         return known
     bare = croatian.fold(word)
@@ -91,12 +87,7 @@ def _croatian_lemma(word: str) -> str:
 
 
 @lru_cache(200_000)
-def lemma(word: str, language: str = "en") -> str:
-    """The dictionary form of a lower-case word, or of the word that it is a slip for."""
-    if found := japanese.words(word, 0, len(word)):
-        return found[0].term.split()[0] if len(found) == 1 else word
-    if language == "hr":
-        return _croatian_lemma(croatian.spelling(word))
+def _english_lemma(word: str) -> str:
     known = word in vocabulary.rows() or simplemma.is_known(word, lang="en")
     if not known and word.isascii() and word.isalpha() and len(word) in _CORRECTED_LENGTHS:
         singular = word.removesuffix("s")
@@ -104,9 +95,23 @@ def lemma(word: str, language: str = "en") -> str:
     return str(simplemma.lemmatize(word, lang="en")).lower()
 
 
+def lemma(word: str, language: str = "en") -> str:
+    """The dictionary form of a lower-case word, or of the word that it is a slip for."""
+    if not word.isascii() and (found := japanese.words(word, 0, len(word))):
+        return found[0].term.split()[0] if len(found) == 1 else word
+    return _croatian_lemma(word) if language == "hr" else _english_lemma(word)
+
+
 def lemmatised(phrase: str, language: str = "en") -> list[tuple[str, str]]:
     """Each word with its term. That of a Japanese word may be several, as it holds its own negation."""
-    return [(word, known or lemma(word, language)) for word, known in _words(phrase, language)]
+    text = _lowered(phrase)
+    found: list[tuple[str, str]] = []
+    done = 0
+    for word in japanese.words(text, 0, len(text)):
+        found += [(one, lemma(one, language)) for one in _spaced(text[done : word.start], language)]
+        found.append(("".join(text[word.start : word.end].split()), word.term))
+        done = word.end
+    return found + [(one, lemma(one, language)) for one in _spaced(text[done:], language)]
 
 
 @lru_cache(100_000)
