@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from threading import Lock
 
@@ -22,11 +22,11 @@ from opinery.io.run import INFO, REVIEWS, Run
 from opinery.io.workspace import State, Workspace
 from opinery.miner import runs
 from opinery.miner.engines import Engines
-from opinery.miner.extraction import with_language
+from opinery.miner.extraction import _FIRST_ROWS, with_language
 from opinery.miner.facade import Miner
 from opinery.miner.snapshot import Snapshot
 from opinery.records import Analysis, Review
-from opinery.text.language import detect
+from opinery.text.language import detect, detector
 from opinery.text.vectors import embed
 
 _Stamp = tuple[object, ...]
@@ -49,22 +49,20 @@ class _Analyser:
     def _reviews(self) -> Iterator[tuple[Review, str | None]]:
         """The engines that count words in their input count them in the run, not in the one review that is asked."""
         with pq.ParquetFile(self._run.path / REVIEWS) as file:
-            for batch in file.iter_batches(columns=["review_id", "text", "rating", "skipped", "language"]):
+            for batch in file.iter_batches(1000, columns=["review_id", "text", "rating", "skipped", "language"]):
                 for row in batch.to_pylist():
                     review = Review(row["review_id"], row["text"], rating=row["rating"], skipped=row["skipped"])
                     yield review, row["language"]
 
     @cached_property
-    def _loaded(self) -> tuple[Miner, Engines, str]:
+    def _loaded(self) -> tuple[Miner, Engines, Callable[[str], str]]:
         miner = Miner.of_run(self._run.path, threads=1)
-        with pq.ParquetFile(self._run.path / REVIEWS) as file:
-            languages = Counter(file.read(["language"])["language"].drop_null().to_pylist())
-        engines = miner._engines(self._domain, self._reviews)
-        return miner, engines, max(engines.languages, key=languages.__getitem__)
+        language_of = detector(review.text for review, _ in islice(self._reviews(), _FIRST_ROWS))
+        return miner, miner._engines(self._domain, self._reviews), language_of
 
     def extract(self, review: Review, language: str | None) -> Analysis:
-        miner, engines, usual = self._loaded
-        language = language or miner.language or detect(review.text) or usual
+        miner, engines, language_of = self._loaded
+        language = language or miner.language or language_of(review.text)
         [analysis] = miner._analyse(with_language([review], language, engines.languages), 1, engines, self.place)
         return analysis
 
@@ -90,7 +88,7 @@ class Workbench:
     def load(self) -> None:
         """Do the slow parts now, so that no request has to."""
         snapshot = self.snapshot(self.files.state())
-        detect("Nije engleski, pa treba model.")  # Plain English would not load the model that tells languages apart.
+        detect("Leider ist alles kaputt gegangen.")  # Only a language that we do not read loads the model for this.
         with suppress(OpineryError):  # All but `extract` works without the engine, and that will say what is missing.
             for language in snapshot.run.reviews["language"].drop_null().unique().to_pylist():
                 self.extract("The price is good.", language=language)
