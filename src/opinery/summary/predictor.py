@@ -17,8 +17,9 @@ FOLDS = 5
 BATCH = 2000
 _SLOTS = 2**17
 _LONGEST = 2000  # Characters read of a review.
+_WORD = r"[\pL\pN']+|[!?]|\p{So}"
 # Japanese has no spaces, so each of its characters is a word, but for runs of katakana.
-_WORD = r"[\p{Han}\p{Hiragana}]|[\p{Katakana}ー]+|(?:[^\PL\p{Han}\p{Hiragana}\p{Katakana}]|[\pN'])+|[!?]|\p{So}"
+_CHARACTER = r"[ァ-ー]+|[a-z0-9]+|[\pL!?！？]|\p{So}"
 _BARE = "replace(replace(strip_accents(lowered), 'đ', 'd'), 'dj', 'd')"
 _STEM = 5  # Letters. The rest of a Croatian word is mostly its ending.
 _HAPPY = r"[:;]-?[)D]|<3|\^_?\^|[😀-😍😘🙂🤗🤩🥰👍👌❤♥💯🔥♪]"
@@ -86,11 +87,13 @@ def _read(tally: Tally, rows: pa.Array) -> Signals:
         texts AS (
             SELECT row, text, CASE language
                 WHEN 'hr' THEN [word[:{_STEM}] FOR word IN regexp_extract_all({_BARE}, $word)]
+                WHEN 'ja' THEN regexp_extract_all(lowered, $character)
                 ELSE regexp_extract_all(lowered, $word) END AS words
             FROM (SELECT row, language, text[:{_LONGEST}] AS text, lower(text[:{_LONGEST}]) AS lowered
                 FROM reviews SEMI JOIN asked USING (row)))
         SELECT {columns} FROM texts LEFT JOIN judged USING (row) ORDER BY row""",
         word=_WORD,
+        character=_CHARACTER,
         happy=_HAPPY,
         sad=_SAD,
     )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from opinery.text import croatian, declension, japanese, vocabulary
 from opinery.text.dictionaries import Entry, dictionary, glossary
+from opinery.text.likeness import likeness
 from opinery.text.terms import FUNCTION_WORDS, lemmatised, term, words
 
 GLOSSED = ("hr", "ja")
@@ -58,10 +59,11 @@ def glosses(phrase: str, language: str, noun: bool = False) -> Iterator[Gloss]:
     """In the order written, the longest known phrase first. With `noun`, a word that can be a noun is one."""
     found = lemmatised(phrase, language)
     look_up, gap = (_croatian, " ") if language == "hr" else (_japanese, "")
-    while found:
-        runs = (found[:size] for size in range(min(len(found), _LONGEST), 0, -1))
-        run, entry = next(((run, entry) for run in runs if (entry := look_up(run, noun))), (found[:1], None))
-        found = found[len(run) :]
+    done = 0
+    while ahead := found[done : done + _LONGEST]:
+        runs = (ahead[:size] for size in range(len(ahead), 0, -1))
+        run, entry = next(((run, entry) for run in runs if (entry := look_up(run, noun))), (ahead[:1], None))
+        done += len(run)
         lemma, *marks = run[-1][1].split()
         written = gap.join(word for word, _ in run)
         yield from (Gloss("", mark, _listed("ja")[mark].english, "other") for mark in marks)
@@ -116,10 +118,10 @@ def _looks_english(phrase: str) -> bool:
 def languages_of(names: Iterable[str], beside: str) -> Callable[[str], str]:
     """Tells the language of each phrase of a taxonomy that has these `names` and places opinions in `beside`."""
     latin = [name for name in names if not japanese.is_in(name)]
-    foreign = [name for name in latin if not _looks_english(name)]
-    mostly_croatian = 3 * len(foreign) > len(latin) and len(foreign) <= 2 * sum(
-        any(declension.readings(croatian.fold(word)) for word in words(name)) for name in foreign
-    )
+    mostly_croatian = False
+    if 3 * sum(not _looks_english(name) for name in latin) > len(latin):
+        scores, _ = likeness(words(" ".join(latin)))
+        mostly_croatian = scores["hr"] > scores["en"]
 
     def language_of(phrase: str) -> str:
         if japanese.is_in(phrase):

@@ -17,12 +17,14 @@ _OTHER_WIDTH = re.compile("[ｦ-ﾝ][ﾞﾟ]|[ぁ-ヺ][\u3099\u309a]|[\uff01-\uf
 _READ = re.compile(
     r"(?!(?<=[ぁ-ん])[ー〜~]+[ぁ-ん])[^\s\x00-\x1f\ud800-\udfff\u200b-\u200f\ufeff]|(?<=[!-~]) (?=\s*[!-~])"
 )
+_PIECE = re.compile(r".{1,300}(?:[。、!?]|$)|.{300}")  # MeCab takes quadratic time over a run of one script.
 _EASE = frozenset({"やすい", "易い", "にくい", "づらい", "辛い", "難い", "がたい"})
 _EXCESS = frozenset({"すぎる", "過ぎる", "すぎ", "過ぎ"})
 _NOT = frozenset({"ない", "無い", "ぬ", "ん"})
 _GOOD = frozenset({"いい", "よい", "良い"})
 _LINKS = frozenset({"て", "で", "ば", "ちゃ", "じゃ", "たり", "だり"})
 _OPENING, _CLOSING = "「『(", "」』)"
+_MOST_MORPHEMES = 12
 _LONGEST_QUOTE = 80
 _STOPS = frozenset("。!?♪♫♬♡♥❤…")
 _POLITE_END = re.compile("(?:です|ます|でした|ました|ません)$")
@@ -75,11 +77,12 @@ def _tagger() -> Any:
 
 def _morphemes(text: str) -> Iterator[_Morpheme]:
     done = 0
-    for node in _tagger()(text):
-        surface, (kind, detail, _, _, _, _, base, *_) = node.surface, node.feature
-        done = text.index(surface, done)
-        yield _Morpheme(surface, done, kind, "unknown" if base == "*" else detail, surface if base == "*" else base)
-        done += len(surface)
+    for piece in _PIECE.findall(text):
+        for node in _tagger()(piece):
+            surface, (kind, detail, _, _, _, _, base, *_) = node.surface, node.feature
+            done = text.index(surface, done)
+            yield _Morpheme(surface, done, kind, *(("unknown", surface) if base == "*" else (detail, base)))
+            done += len(surface)
 
 
 def _inflects(word: list[_Morpheme]) -> bool:
@@ -128,7 +131,7 @@ def words(text: str, start: int, end: int) -> list[Word]:
     morphemes = list(_morphemes("".join(text[place] for place in places)))
     found: list[list[_Morpheme]] = []
     for this, following in zip(morphemes, [*morphemes[1:], None], strict=True):
-        if found and _continues(found[-1], this, following):
+        if found and len(found[-1]) < _MOST_MORPHEMES and _continues(found[-1], this, following):
             found[-1].append(this)
         else:
             found.append([this])
