@@ -59,6 +59,14 @@ def by_rule(sentence: Sentence, special: Phrase, opinion: Phrase) -> Reason | No
     return None
 
 
+def _whole_words(review: Parsed, special: Phrase) -> tuple[Token, ...]:
+    """With the "do" of "don't"."""
+    first = special.tokens[0]
+    before = review.sentences[special.sentence].tokens[: first.index][-1:]
+    glued = (token for token in before if token.end == first.start and token.form.isascii() and token.form.isalpha())
+    return *glued, *special.tokens
+
+
 class LinkSpecial:
     """A stage that sets `negated` and `dominant` on each draft with opinion words.
 
@@ -96,7 +104,7 @@ class LinkSpecial:
                         reason,
                         negated=draft.negated or row.kind == NEGATION,
                         dominant={POSITIVE: 1, NEGATIVE: -1}.get(row.kind, draft.dominant),
-                        modifiers=(*draft.modifiers, *special.tokens),
+                        modifiers=(*draft.modifiers, *_whole_words(review, special)),
                     )
             return draft
 

@@ -18,6 +18,9 @@ class WordLists:
     unreal: tuple[str, ...]  # They mark a clause as a condition or a wish.
     contrasts: tuple[str, ...]  # They join words of opposite orientation.
     particles: tuple[str, ...]  # Function words that change the verdict of the word before them.
+    pronouns: tuple[str, ...]  # They may stand for the product.
+    liking: tuple[str, ...]
+    disliking: tuple[str, ...]
     positive_seeds: tuple[str, ...]
     negative_seeds: tuple[str, ...]
 
@@ -41,6 +44,9 @@ WORDS = {
         unreal="if, unless, whether, wish, hope, want, expect, suppose",
         contrasts="but, yet, though, although",
         particles="up, down, out, off, away, apart, in",
+        pronouns="it, they, them, this, these, that",
+        liking="love, like, enjoy, adore, recommend, appreciate",
+        disliking="hate, dislike, regret",
         positive_seeds="good, excellent, great, nice, wonderful, perfect, fantastic",
         negative_seeds="bad, poor, terrible, horrible, awful, disappointing, nasty",
     ),
@@ -55,6 +61,9 @@ WORDS = {
         unreal="ako, ukoliko, nadati, željeti, očekivati",
         contrasts="ali, no, iako, nego, već",
         particles="se",
+        pronouns="to, ovo, sve, ga, ih",
+        liking="voljeti, obožavati, preporučiti, preporučivati, preporučati, pohvaliti",
+        disliking="mrziti, izbjegavati",
         positive_seeds="dobar, odličan, izvrstan, ukusan, super, savršen, ljubazan",
         negative_seeds="loš, užasan, grozan, katastrofa, očajan, neljubazan, odvratan",
     ),
@@ -69,6 +78,9 @@ WORDS = {
         unreal="もし, なら, ば, ほしい, 欲しい",
         contrasts="が, けど, けれど, しかし",
         particles="やすい, 易い, にくい, 難い, づらい, 辛い, たい",
+        pronouns="これ, それ, こちら",
+        liking="気に入る, 勧める, 楽しむ",
+        disliking="困る, 後悔",
         positive_seeds="良い, いい, よい, 素晴らしい, 最高, 満足, 美味しい, 快適",
         negative_seeds="悪い, ひどい, 酷い, 最悪, 残念, 不満, まずい, 汚い",
     ),

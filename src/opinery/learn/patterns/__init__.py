@@ -1,4 +1,4 @@
-"""Learns the engine `patterns` from labels: induction, expansion and tuning (Cruz et al. 2013, sections 3.2 and 4.2)."""
+"""Learns the engine `patterns` from labels by induction, expansion and tuning (Cruz et al. 2013, section 3.2)."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -21,7 +21,7 @@ from opinery.syntax.special import expressions
 from opinery.syntax.spotting import SpotFeatures, feature_words
 from opinery.text.wordlists import WORDS
 
-_SWITCHES = {"conjunctions": True, "wordnet": False}
+_SWITCHES = "conjunctions", "wordnet"
 _FOLDS = 5
 _LEAST_TRIED = Parameter(THRESHOLD, 0.005)
 
@@ -32,11 +32,10 @@ def _switches(lesson: Lesson) -> set[str]:
         if option.removeprefix("no-") not in _SWITCHES:
             names = " and ".join(_SWITCHES)
             raise OpineryError(f"The engine 'patterns' has no switch '{option.removeprefix('no-')}'. It has {names}.")
-    on = {name for name, usual in _SWITCHES.items() if (usual or name in lesson.options)}
-    on -= {option.removeprefix("no-") for option in lesson.options if option.startswith("no-")}
-    if "wordnet" in on and lesson.language != "en":
+    if "wordnet" in lesson.options and lesson.language != "en":
         raise OpineryError(f"WordNet is English, and the labels are in '{lesson.language}'. Leave out --with wordnet.")
-    return on
+    usable = _SWITCHES if lesson.language == "en" else _SWITCHES[:1]
+    return {name for name in usable if f"no-{name}" not in lesson.options}
 
 
 def induced(lesson: Lesson, reviews: Sequence[Parsed], unlabelled: Sequence[Parsed] = ()) -> tuple[Resources, Tuning]:

@@ -58,8 +58,7 @@ class Conjunctions:
 def relatives(term: str) -> Iterator[tuple[str, int]]:
     """An English term's synonyms with 1 and antonyms with -1: as an adjective, or else as an adverb or a verb."""
     for pos in ("ADJ",) if wordnet.adjective(term) else ("ADV", "VERB"):
-        yield from ((word, 1) for word in wordnet.synonyms(term, pos))
-        yield from ((word, -1) for word in wordnet.antonyms(term, pos))
+        yield from wordnet.relatives(term, pos)
 
 
 def from_wordnet(known: Mapping[str, float]) -> dict[str, Guess]:

@@ -1,121 +1,71 @@
-"""Counts the resources from what the labelled reviews show (Cruz et al. 2013, sections 3.2.5 to 3.2.7)."""
+"""Counts the resources from what the labelled reviews show (Cruz et al. 2013, sections 3.2.5 and 3.2.6)."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from opinery.learn.patterns.counting import completing_patterns, context_patterns, linking_patterns
 from opinery.learn.patterns.expanding import Guess
-from opinery.learn.patterns.observing import Link, Observed, Tie, Use, Verdict
+from opinery.learn.patterns.observing import Link, Observed, Use, Verdict
 from opinery.learn.patterns.rates import Rates, rounded
-from opinery.syntax.patterns.linking import BESIDE, UNLISTED
+from opinery.syntax.patterns.linking import nearness
 from opinery.syntax.patterns.resources import (
     ANY,
-    AROUND_CUE,
     BETWEEN,
     LABELS,
-    ROLE,
-    TO_MORE,
     TO_OPINION,
-    TO_SPECIAL,
     Cue,
     Entry,
-    Pattern,
     Patterns,
     Resources,
     upwards,
 )
-from opinery.syntax.patterns.shapes import Spellings
 from opinery.syntax.spotting import FeatureWord
 
-Guesser = Callable[[Mapping[str, float]], Mapping[str, Guess]]
+Terms = Mapping[str, Guess]
+Guesser = Callable[[Mapping[str, float]], Terms]
 _TELLING = 0.1  # Patterns are counted on terms that are opinions at least this often.
-_RARE = 0.01
+_RARE = 0.01  # A term that is an opinion less often than this is left out.
+_NEW_TERM = 0.2  # The probability of a term that no labelled review holds.
+_BESIDE = 0.25  # A term stands beside a feature word from this nearness.
+_DIFFERS = 0.03  # A feature without opinions gets a row if its probability is this far from the one above.
 _LEAST_CUE = 0.03
-_NEW_TERM = 0.2
-_DIFFERS = 0.03
-_FEATURE_SUPPORT = 10  # A pattern gets a row for a feature from this many matches.
+_LEAST_WORD = 0.05
+_ENOUGH_USES = 5  # A new feature word, such as "it", stays with this many opinions, however common it is.
 
 
-def _patterns(kind: str, matches: Iterable[tuple[Spellings, str, bool]], prior: float | None = None) -> list[Pattern]:
-    """A row for each spelling and feature. Each leans on the row above it, and the last on the looser spelling."""
-    outcomes = Counter(matches)
-    rates = Rates(
-        ((spelt, above), right)
-        for spellings, feature, right in outcomes.elements()
-        for spelt, aboves in zip(spellings, (upwards(feature), (ANY,)), strict=False)
-        for above in aboves
-    )
-    rights = Counter(above for _, feature, right in outcomes.elements() if right for above in upwards(feature))
-    start = rights[ANY] / (outcomes.total() + 1) if prior is None else prior
-    rows: dict[tuple[str, str], Pattern] = {}
-    for spellings, feature in {(spellings, feature) for spellings, feature, _ in outcomes if spellings}:
-        share = start
-        for each in [(spelt, ANY) for spelt in spellings[:0:-1]] + [(spellings[0], f) for f in upwards(feature)[::-1]]:
-            if each[1] == ANY or rates.seen[each] >= _FEATURE_SUPPORT:
-                share = rates.share(each, share, 3 if each[1] == ANY else 10)
-                recall = round(rates.right[each] / max(rights[each[1]], 1), 3)
-                rows[each] = Pattern(kind, *each, rounded(share), recall, rates.seen[each])
-    # What never linked and was seldom seen says no more than having no row.
-    useful = (
-        row for row in rows.values() if rates.right[row.pattern, ANY] or row.precision > 2 * UNLISTED or row.support > 9
-    )
-    return sorted(useful, key=lambda row: (-rates.right[row.pattern, ANY], row.pattern, row.feature))
+def _lean(signs: Sequence[int], prior: float, weight: float) -> float:
+    return round((sum(signs) + weight * prior) / (len(signs) + weight) if signs else prior, 3)
 
 
-def _special_patterns(ties: Sequence[Tie]) -> list[Pattern]:
-    """Each leans on what the general rule says of its matches."""
-    rates, rule = Rates((tie.pattern, tie.right) for tie in ties), Rates((tie.pattern, tie.expected) for tie in ties)
-    rows = []
-    for spelt, seen in sorted(rates.seen.items(), key=lambda item: (-rates.right[item[0]], item[0])):
-        precision = rounded(rates.share(spelt, rule.right[spelt] / seen, 1))
-        rows.append(
-            Pattern(TO_SPECIAL, spelt, ANY, precision, round(rates.right[spelt] / max(rates.right.total(), 1), 3), seen)
-        )
-    return rows
-
-
-def _nearness(link: Link, patterns: Patterns) -> float:
-    rows = (patterns.find(kind, link.shapes[kind]) for kind in (TO_OPINION, BETWEEN))
-    return sum(row.precision if row else UNLISTED for row in rows) / 2
-
-
-def _lexicon(
-    terms: Mapping[str, Guess], judging: Rates[str], beside: Sequence[Link], verdicts: Sequence[Verdict]
-) -> Iterator[Entry]:
+def _lexicon(terms: Terms, judging: Rates[str], beside: Sequence[Link], verdicts: Sequence[Verdict]) -> Iterator[Entry]:
     """Each row leans on the one above it in the tree, and the top one on how often the term is an opinion at all."""
-    linked = Rates(((link.term, above), link.right) for link in beside for above in upwards(link.word.feature))
+    linked = Rates(((link.use.term, above), link.right) for link in beside for above in upwards(link.word.feature))
     signs = defaultdict(list)
-    for verdict in verdicts:
-        for above in upwards(verdict.feature) if verdict.sign is not None else ():
-            signs[verdict.term, above].append(verdict.sign or 0)
+    for term, feature, sign, _ in verdicts:
+        for above in upwards(feature) if sign is not None else ():
+            signs[term, above].append(sign or 0)
     features = defaultdict(set)
     for term, feature in (*linked.seen, *signs):
         features[term].add(feature)
     for term, guess in sorted(terms.items()):
-        rows: dict[str, Entry] = {}
-        for feature in sorted({ANY, *features[term]}):
-            given = signs.get((term, feature), [])
-            if feature == ANY:
-                probability = linked.share((term, ANY), min(1.5 * judging.share(term, _NEW_TERM, 1), 0.9), 2)
-                orientation = (
-                    (sum(given) + guess.orientation / 2) / (len(given) + abs(guess.orientation) / 2)
-                    if given
-                    else guess.orientation
-                )
-            else:
-                above = rows[upwards(feature)[1]]
-                probability = linked.share((term, feature), above.probability, 4)
-                orientation = (sum(given) + 1.5 * above.orientation) / (len(given) + 1.5)
-            support = linked.seen[term, feature]
-            rows[feature] = Entry(
-                term, feature, round(orientation, 3), rounded(probability), support, len(given), guess.origin
-            )
-            if feature == ANY or given or abs(probability - above.probability) >= _DIFFERS:
+        given = signs[term, ANY]
+        probability = linked.share((term, ANY), min(1.5 * judging.share(term, _NEW_TERM, 1), 0.9), 2)
+        orientation = _lean(given, guess.orientation, abs(guess.orientation) / 2)
+        rows = {
+            ANY: Entry(term, ANY, orientation, rounded(probability), linked.seen[term, ANY], len(given), guess.origin)
+        }
+        yield rows[ANY]
+        for feature in sorted(features[term] - {ANY}):
+            given, above = signs[term, feature], rows[upwards(feature)[1]]
+            probability = rounded(linked.share((term, feature), above.probability, 4))
+            figures = _lean(given, above.orientation, 1.5), probability, linked.seen[term, feature], len(given)
+            rows[feature] = Entry(term, feature, *figures, guess.origin)
+            if given or abs(probability - above.probability) >= _DIFFERS:
                 yield rows[feature]
 
 
-def _cues(
-    terms: Mapping[str, Guess], judging: Rates[str], uses: Sequence[Use], verdicts: Sequence[Verdict]
-) -> list[Cue]:
+def _cues(terms: Terms, judging: Rates[str], uses: Sequence[Use], verdicts: Sequence[Verdict]) -> list[Cue]:
+    """A guessed term takes the best cue of the term that it is like."""
     implied = Counter((use.term, feature) for use in uses for feature in use.implies)
     labelled = {(verdict.term, verdict.feature) for verdict in verdicts if verdict.implicit and verdict.term in terms}
     shares = {(term, feature): implied[term, feature] / (judging.seen[term] + 1) for term, feature in labelled}
@@ -129,17 +79,15 @@ def _cues(
     return sorted(cues, key=lambda cue: (cue.term, -cue.probability, cue.feature))
 
 
-def _words(listed: Sequence[FeatureWord], observed: Sequence[Observed]) -> Iterator[FeatureWord]:
+def _words(listed: Sequence[FeatureWord], mentions: Sequence[tuple[FeatureWord, bool]]) -> Iterator[FeatureWord]:
     """A word from the labels stays if it names its feature often enough."""
-    words = Rates(mention for review in observed for mention in review.mentions)
-    features = Rates(
-        (word.feature, right) for review in observed for word, right in review.mentions if word.source != LABELS
-    )
+    words = Rates(mentions)
+    features = Rates((word.feature, right) for word, right in mentions if word.source != LABELS)
     overall = features.overall()
     for word in listed:
         learnt = word.source == LABELS
         prior = overall / 2 if learnt else features.share(word.feature, overall, 5)
-        if not learnt or words.right[word] >= min(_RARE * 5 * words.seen[word] + _RARE, 5):
+        if not learnt or words.right[word] > min(_LEAST_WORD * words.seen[word], _ENOUGH_USES - 1):
             yield word._replace(probability=rounded(words.share(word, prior, 5)), support=words.seen[word])
 
 
@@ -153,25 +101,27 @@ def induce(observed: Sequence[Observed], words: Sequence[FeatureWord], guess: Gu
     telling = {term for term in labelled if judging.share(term, _TELLING, 2) > _TELLING}
     leaning = Rates((verdict.term, verdict.sign > 0) for verdict in verdicts if verdict.sign)
     guessed = guess({term: 2 * leaning.share(term, 0.5, 0.5) - 1 for term in labelled if term in telling})
-    terms = dict(guessed) | {
-        term: Guess(guessed[term].orientation if term in guessed else 0, LABELS) for term in labelled
+    terms = {
+        **guessed,
+        **{term: Guess(guessed[term].orientation if term in guessed else 0, LABELS) for term in labelled},
     }
 
-    links = [link for review in observed for link in review.links if link.term in terms]
-    counted = [link for link in links if link.term in telling]
-    patterns = _patterns(
-        TO_OPINION, ((each.shapes[TO_OPINION], each.word.feature, each.right) for each in counted), UNLISTED
-    )
-    patterns += _patterns(BETWEEN, ((link.shapes[BETWEEN], ANY, link.right) for link in counted), UNLISTED)
-    lookup = Patterns(patterns)
-    beside = [link for link in links if _nearness(link, lookup) > BESIDE]
-    patterns += _patterns(ROLE, ((link.shapes[ROLE], ANY, link.right) for link in counted))
-
+    links = [link for review in observed for link in review.links if link.use.term in terms]
+    patterns = linking_patterns([link for link in links if link.use.term in telling])
+    find = Patterns(patterns).find
+    beside = [
+        link
+        for link in links
+        if nearness(find(TO_OPINION, link.shapes[TO_OPINION]), find(BETWEEN, link.shapes[BETWEEN])) > _BESIDE
+    ]
     cues = _cues(terms, judging, uses, verdicts)
     strong = {cue.term for cue in cues if cue.probability > _TELLING and cue.origin == LABELS}
-    patterns += _patterns(AROUND_CUE, ((use.around, ANY, bool(use.implies)) for use in uses if use.term in strong))
-    ties = [tie for review in observed for tie in review.ties]
-    patterns += _patterns(TO_MORE, (((t.pattern,), t.feature, t.right) for t in ties if t.kind == TO_MORE), UNLISTED)
-    patterns += _special_patterns([tie for tie in ties if tie.kind == TO_SPECIAL])
-    lexicon = list(_lexicon(terms, judging, beside, verdicts))
-    return Resources(words=list(_words(words, observed)), lexicon=lexicon, cues=cues, patterns=patterns)
+    patterns += context_patterns(
+        [link for link in beside if link.use.term in telling], [use for use in uses if use.term in strong]
+    )
+    return Resources(
+        words=list(_words(words, [mention for review in observed for mention in review.mentions])),
+        lexicon=list(_lexicon(terms, judging, beside, verdicts)),
+        cues=cues,
+        patterns=patterns + completing_patterns([tie for review in observed for tie in review.ties]),
+    )

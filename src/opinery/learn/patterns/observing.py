@@ -8,7 +8,7 @@ from typing import NamedTuple
 from opinery.learn.patterns.labels import Label, spelling
 from opinery.syntax.parsing import Parsed, Sentence
 from opinery.syntax.patterns import shapes
-from opinery.syntax.patterns.resources import LABELS, TO_MORE, TO_SPECIAL
+from opinery.syntax.patterns.resources import AROUND_CUE, LABELS, TO_MORE, TO_SPECIAL
 from opinery.syntax.patterns.shapes import Spellings
 from opinery.syntax.phrasebook import Phrasebook
 from opinery.syntax.pipeline import Phrase
@@ -29,7 +29,7 @@ class Use(NamedTuple):
     """A term in the text: whether it is an opinion there, and the features of which it is an implicit one."""
 
     term: str
-    around: Spellings
+    shapes: dict[str, Spellings]
     judges: bool
     implies: tuple[str, ...]
 
@@ -37,7 +37,7 @@ class Use(NamedTuple):
 class Link(NamedTuple):
     """A term within reach of a feature word."""
 
-    term: str
+    use: Use
     word: FeatureWord
     shapes: dict[str, Spellings]
     right: bool
@@ -114,10 +114,11 @@ class Observer:
             exact = (label for label in own if label.term == phrase)
             seen.verdicts.extend(Verdict(term, label.feature, label.sign, not label.aspect) for label in exact)
             implied = tuple(sorted({label.feature for label in own if not label.aspect}))
-            seen.uses.append(Use(term, shapes.around(sentence, phrase), bool(own), implied))
+            around = {AROUND_CUE: shapes.around(sentence, phrase)} | shapes.beside(sentence, phrase)
+            seen.uses.append(use := Use(term, around, bool(own), implied))
             for aspect, word in mentions:
                 if spelt := shapes.link(sentence, aspect, phrase):
-                    seen.links.append(Link(term, word, spelt, any(_names(label, aspect, word) for label in own)))
+                    seen.links.append(Link(use, word, spelt, any(_names(label, aspect, word) for label in own)))
         for label in labels:
             seen.ties.extend(self._ties(review, sentence, label))
 

@@ -1,27 +1,46 @@
 """The stages that propose opinions from the resources (Cruz et al. 2013, section 3.3.1).
 
-A row whose probability or precision is 0 forbids what it matches.
+A draft leaves them with its evidence and a rough confidence. A row with the probability or precision 0 forbids it.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from opinery.syntax.parsing import Parsed, Sentence
 from opinery.syntax.patterns import shapes
-from opinery.syntax.patterns.resources import AROUND_CUE, BETWEEN, LABELS, TO_OPINION, Cue, Entry, Patterns, nearest
+from opinery.syntax.patterns.resources import (
+    AROUND_CUE,
+    BETWEEN,
+    LABELS,
+    TO_OPINION,
+    Cue,
+    Entry,
+    Pattern,
+    Patterns,
+    nearest,
+)
 from opinery.syntax.patterns.weighing import CUE, GUESSED, IN_FEATURE, LEXICON, LINKED, WORD, log_odds
 from opinery.syntax.phrasebook import Phrasebook
 from opinery.syntax.pipeline import Draft, Phrase
 
-UNLISTED = 0.02  # The precision of a path or a run of words that has no row.
-BESIDE = 0.25  # A term stands beside a feature word when the mean precision of those two is above this.
+UNLISTED = 0.02  # The precision of a path, or of the words between, that has no row.
+_UNTELLING = 0.5  # That of any other pattern without a row.
 _WORTH_WEIGHING = 0.05
-_UNTELLING = 0.3  # The precision of a role, or of a cue's surroundings, that has no row.
 
 
-def _is_guess(origin: str) -> bool:
-    """A row that the user wrote has no origin."""
-    return origin not in (LABELS, "")
+def nearness(path: Pattern | None, between: Pattern | None) -> float:
+    """How closely a term is tied to a feature word: the mean precision of the two patterns."""
+    return sum(row.precision if row else UNLISTED for row in (path, between)) / 2
+
+
+def _evidence(rows: Mapping[str, Pattern | None], origin: str, **probabilities: float) -> list[tuple[str, float]]:
+    """The log-odds of each row; nothing if one forbids."""
+    for kind, row in rows.items():
+        probabilities[kind] = row.precision if row else UNLISTED if kind in (TO_OPINION, BETWEEN) else _UNTELLING
+    if not all(probabilities.values()):
+        return []
+    guessed = origin not in (LABELS, "")  # A row that the user wrote has no origin.
+    return [*((name, log_odds(figure)) for name, figure in probabilities.items()), (GUESSED, guessed)]
 
 
 class LinkOpinions:
@@ -31,20 +50,14 @@ class LinkOpinions:
         self._lexicon, self._patterns = lexicon, patterns
 
     def _linked(self, sentence: Sentence, draft: Draft, aspect: Phrase, term: Phrase, entry: Entry) -> Iterator[Draft]:
-        spelt = shapes.link(sentence, aspect, term)
-        rows = {kind: self._patterns.find(kind, spellings, draft.feature) for kind, spellings in spelt.items()}
-        found = {TO_OPINION: UNLISTED, BETWEEN: UNLISTED} | {kind: row.precision for kind, row in rows.items() if row}
-        figures = dict.fromkeys(rows, _UNTELLING) | found | {WORD: draft.confidence, LEXICON: entry.probability}
-        nearness = (found[TO_OPINION] + found[BETWEEN]) / 2
-        if nearness >= _WORTH_WEIGHING and all(figures.values()):
-            evidence = [(name, log_odds(figure)) for name, figure in figures.items()]
-            yield draft.changed(
-                *(row.reason() for row in rows.values() if row),
-                entry.reason("link", "probability"),
-                opinion=term,
-                confidence=nearness,
-                evidence=(*evidence, (GUESSED, _is_guess(entry.origin))),
-            )
+        rows = self._patterns.each(shapes.link(sentence, aspect, term), draft.feature)
+        near = nearness(rows.get(TO_OPINION), rows.get(BETWEEN))
+        if near < _WORTH_WEIGHING:
+            return
+        rows |= self._patterns.each(shapes.beside(sentence, term), draft.feature)
+        if evidence := _evidence(rows, entry.origin, **{WORD: draft.confidence, LEXICON: entry.probability}):
+            reasons = entry.reason("link", "probability"), *(row.reason() for row in rows.values() if row)
+            yield draft.changed(*reasons, opinion=term, confidence=near * entry.probability, evidence=tuple(evidence))
 
     def __call__(self, review: Parsed, drafts: list[Draft]) -> list[Draft]:
         terms = cache(lambda sentence: list(self._lexicon.find(review, sentence, nested=True)))
@@ -66,24 +79,20 @@ class SpotCues:
 
     def _drafts(self, sentence: Sentence, term: Phrase, cues: Sequence[Cue], earlier: list[Draft]) -> Iterator[Draft]:
         places = term.places
-        links = [draft.confidence for draft in earlier if draft.opinion and places & draft.opinion.places]
+        linked = max(
+            (draft.confidence for draft in earlier if draft.opinion and places & draft.opinion.places), default=0
+        )
         named = any(draft.aspect and places & draft.aspect.places for draft in earlier)
-        row = self._patterns.find(AROUND_CUE, shapes.around(sentence, term))
-        precision = row.precision if row else _UNTELLING
+        spelt = {AROUND_CUE: shapes.around(sentence, term)} | shapes.beside(sentence, term)
         for cue in {cue.feature: cue for cue in cues}.values():
-            if cue.probability and precision:
+            rows = self._patterns.each(spelt, cue.feature)
+            if evidence := _evidence(rows, cue.origin, **{CUE: cue.probability}):
                 yield Draft(
                     opinion=term,
                     feature=cue.feature or None,
                     confidence=cue.probability,
-                    evidence=(
-                        (CUE, log_odds(cue.probability)),
-                        (AROUND_CUE, log_odds(precision)),
-                        (LINKED, max(links, default=0)),
-                        (IN_FEATURE, named),
-                        (GUESSED, _is_guess(cue.origin)),
-                    ),
-                    because=(cue.reason(), row.reason()) if row else (cue.reason(),),
+                    evidence=(*evidence, (LINKED, linked), (IN_FEATURE, named)),
+                    because=(cue.reason(), *(row.reason() for row in rows.values() if row)),
                 )
 
     def __call__(self, review: Parsed, drafts: list[Draft]) -> list[Draft]:

@@ -1,6 +1,6 @@
 """The domain resources of Cruz et al. (2013, section 3.2) as rows. A row's `source` is its file and line."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,11 +10,13 @@ from opinery.syntax.special import Expression
 from opinery.syntax.spotting import FeatureWord
 
 ANY = ""  # The feature of a row that sums up the whole tree.
-PATTERN_KINDS = TO_OPINION, BETWEEN, ROLE, AROUND_CUE, TO_MORE, TO_SPECIAL = (
+PATTERN_KINDS = TO_OPINION, BETWEEN, ROLE, AROUND_CUE, BEFORE, AFTER, TO_MORE, TO_SPECIAL = (
     "feature to opinion",
     "words between",
     "role of feature",
     "around cue",
+    "word before",
+    "word after",
     "opinion to opinion",
     "opinion to special",
 )
@@ -118,3 +120,7 @@ class Patterns:
                 if row := self._rows.get((kind, spelling, above)):
                     return row
         return None
+
+    def each(self, spelt: Mapping[str, Iterable[str]], feature: str | None) -> dict[str, Pattern | None]:
+        """The row for the spellings of each kind."""
+        return {kind: self.find(kind, spellings, feature) for kind, spellings in spelt.items()}

@@ -5,7 +5,7 @@ Each function gives its spellings from the most exact to the loosest.
 
 from opinery.syntax.parsing import Sentence, Token
 from opinery.syntax.paths import path, pattern
-from opinery.syntax.patterns.resources import BETWEEN, ROLE, TO_OPINION
+from opinery.syntax.patterns.resources import AFTER, BEFORE, BETWEEN, ROLE, TO_OPINION
 from opinery.syntax.pipeline import Phrase
 
 Spellings = tuple[str, ...]
@@ -13,6 +13,7 @@ _MOST_STEPS = 4
 _MOST_BETWEEN = 7
 _JOIN_DISTANCE = 3
 _BY_LEMMA = frozenset({"ADP", "CCONJ", "PUNCT"})
+_OPEN = frozenset({"ADJ", "NOUN", "NUM", "PROPN", "VERB", "X"})
 _PASSED_OVER = frozenset({"ADV", "PART"})
 
 
@@ -22,7 +23,7 @@ def _plain(spelt: str) -> str:
 
 
 def route(sentence: Sentence, source: Token, target: Token) -> Spellings:
-    """The dependency path: "NOUN <nsubj ADJ", then "* <nsubj *". None for tokens that are far apart in the tree."""
+    """The dependency path: "NOUN <nsubj ADJ", then "* <nsubj *". Nothing for tokens that are far apart in the tree."""
     steps = path(sentence, source, target)
     if steps is None or len(steps) > _MOST_STEPS:
         return ()
@@ -42,14 +43,36 @@ def _between(sentence: Sentence, aspect: Phrase, opinion: Phrase) -> Spellings:
     return (_plain(" ".join(("FEATURE", *middle, "OPINION") if follows else ("OPINION", *middle, "FEATURE"))),)
 
 
+def _role(sentence: Sentence, head: Token, opinion: Phrase) -> Spellings:
+    """What the feature word does in its sentence: "obj of have after OPINION", then "obj after OPINION"."""
+    dep, side = _plain(head.dep), f"{'before' if head.index < opinion.tokens[0].index else 'after'} OPINION"
+    cases = (f"{dep} with {child.lemma}" for child in sentence.children(head.index) if child.dep == "case")
+    exact = next(cases, f"obj of {sentence.tokens[head.head].lemma}" if dep == "obj" else None)
+    return (f"{exact} {side}", f"{dep} {side}") if exact else (f"{dep} {side}",)
+
+
 def link(sentence: Sentence, aspect: Phrase, opinion: Phrase) -> dict[str, Spellings]:
     """The patterns of each kind between feature words and opinion words; none if they overlap or are far apart."""
     if aspect.tokens[0].index <= opinion.tokens[-1].index and opinion.tokens[0].index <= aspect.tokens[-1].index:
         return {}
     head = aspect.head
     tree, between = route(sentence, head, opinion.head), _between(sentence, aspect, opinion)
-    role = f"{_plain(head.dep)} {'before' if head.index < opinion.tokens[0].index else 'after'} OPINION"
-    return {TO_OPINION: tree, BETWEEN: between, ROLE: (role,)} if tree or between else {}
+    return {TO_OPINION: tree, BETWEEN: between, ROLE: _role(sentence, head, opinion)} if tree or between else {}
+
+
+def beside(sentence: Sentence, term: Phrase) -> dict[str, Spellings]:
+    """The words on either side of a term: "very OPINION", then "ADV OPINION"; "OPINION than", then "OPINION ADP"."""
+
+    def spelt(index: int) -> Spellings:
+        if not 0 <= index < len(sentence.tokens):
+            return ("EDGE",)
+        token = sentence.tokens[index]
+        return (token.pos,) if token.pos in _OPEN else (token.form.lower(), token.pos)
+
+    return {
+        BEFORE: tuple(f"{word} OPINION" for word in spelt(term.tokens[0].index - 1)),
+        AFTER: tuple(f"OPINION {word}" for word in spelt(term.tokens[-1].index + 1)),
+    }
 
 
 def around(sentence: Sentence, cue: Phrase) -> Spellings:

@@ -1,12 +1,12 @@
 """Sums a draft's evidence into its confidence. The paper has a threshold for each resource; one sum does better."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from opinery.records import Reason
 from opinery.syntax.filters import unreal_marker
 from opinery.syntax.parsing import Parsed
-from opinery.syntax.patterns.resources import AROUND_CUE, BETWEEN, ROLE, TO_OPINION, Parameter
+from opinery.syntax.patterns.resources import AFTER, AROUND_CUE, BEFORE, BETWEEN, ROLE, TO_OPINION, Parameter
 from opinery.syntax.pipeline import Draft, Phrase
 
 THRESHOLD, JOIN_PRECISION, SPECIAL_PRECISION = (
@@ -24,8 +24,20 @@ BASE, UNREAL, LENGTH, OPENING, CAPITAL, PHRASE = (
     "capital letter",
     "several words",
 )
-PROBABILITIES = WORD, LEXICON, CUE, TO_OPINION, BETWEEN, ROLE, AROUND_CUE
-_CONTEXT = {BASE: 0.0, GUESSED: 0.0, UNREAL: -1.0, LENGTH: 0.0, OPENING: 0.0, CAPITAL: 0.0, PHRASE: 0.0}
+PROBABILITIES = WORD, LEXICON, CUE, TO_OPINION, BETWEEN, ROLE, AROUND_CUE, BEFORE, AFTER
+OTHERS = "other opinions in the sentence"
+_CONTEXT = {
+    BEFORE: 0.3,
+    AFTER: 0.3,
+    OTHERS: 0.0,
+    BASE: 0.0,
+    GUESSED: 0.0,
+    UNREAL: -1.0,
+    LENGTH: 0.0,
+    OPENING: 0.0,
+    CAPITAL: 0.0,
+    PHRASE: 0.0,
+}
 # Where tuning starts from, and what it stays near when there are few labels.
 WEIGHTS = {
     "explicit": {WORD: 0.5, LEXICON: 0.7, TO_OPINION: 0.5, BETWEEN: 0.5, ROLE: 0.2, **_CONTEXT},
@@ -53,7 +65,7 @@ def kind_of(draft: Draft) -> str:
     return "explicit" if draft.aspect else "implicit"
 
 
-def _context(review: Parsed, opinion: Phrase) -> tuple[tuple[str, float], ...]:
+def _context(review: Parsed, opinion: Phrase, likely: Sequence[Mapping[int, float]]) -> tuple[tuple[str, float], ...]:
     head = opinion.head
     return (
         (BASE, 1),
@@ -62,6 +74,7 @@ def _context(review: Parsed, opinion: Phrase) -> tuple[tuple[str, float], ...]:
         (OPENING, opinion.sentence < _OPENING),
         (CAPITAL, head.index > 0 and review.text[head.start].isupper()),
         (PHRASE, len(opinion.tokens) > 1),
+        (OTHERS, math.log1p(sum(share for index, share in likely[opinion.sentence].items() if index != head.index))),
     )
 
 
@@ -87,5 +100,9 @@ class Weigh:
         return draft.changed(*reasons, passed, confidence=confidence, evidence=evidence)
 
     def __call__(self, review: Parsed, drafts: list[Draft]) -> list[Draft]:
-        weighed = (self._weighed(d, d.evidence + _context(review, d.opinion)) for d in drafts if d.opinion)
+        proposed = [(draft, draft.opinion) for draft in drafts if draft.opinion]
+        likely: list[dict[int, float]] = [{} for _ in review.sentences]  # The best rough confidence of each word.
+        for draft, opinion in sorted(proposed, key=lambda each: each[0].confidence):
+            likely[opinion.sentence][opinion.head.index] = draft.confidence
+        weighed = (self._weighed(draft, draft.evidence + _context(review, words, likely)) for draft, words in proposed)
         return list(filter(None, weighed))

@@ -13,18 +13,23 @@ from opinery.syntax.parsing import Parsed, Token
 from opinery.syntax.pipeline import Draft, Phrase
 from opinery.syntax.window.corpus import NEGATIVE_SEED, POSITIVE_SEED
 from opinery.text.terms import lemma
+from opinery.text.wordlists import WORDS, WordLists
 
 Measure = Callable[[Token], float]  # From -1 to 1, and 0 for an unknown word.
 _SMOOTHING = 1.0
 
 
 def by_wordnet(token: Token) -> float:
-    """By the steps of synonymy to positive and to negative seeds (Kamps et al. 2004)."""
+    """By the steps in WordNet to positive and to negative seeds (Kamps et al. 2004)."""
     return wordnet.leaning(token.form.lower()) or wordnet.leaning(token.lemma)
 
 
 def by_sentiwordnet(token: Token) -> float:
-    return wordnet.sentiment(token.form.lower(), token.pos) or wordnet.sentiment(token.lemma, token.pos)
+    """A word that it scores 0 takes the mean of its synonyms and, turned round, its antonyms."""
+    form = token.form.lower()
+    word, pos = (form, "ADJ") if wordnet.adjective(form) else (token.lemma, token.pos)
+    related = [sign * wordnet.sentiment(other, pos) for other, sign in wordnet.relatives(word, pos)]
+    return wordnet.sentiment(word, pos) or fmean(related or [0])
 
 
 def by_pmi(counts: Counts, language: str) -> Measure:
@@ -41,15 +46,19 @@ def by_pmi(counts: Counts, language: str) -> Measure:
 
 @dataclass(frozen=True)
 class Orient:
-    """A stage that sets `orientation` to the mean of the opinion's words. `name` is for the explanation."""
+    """A stage that sets `orientation` to the mean of the opinion's words, or by a verb of liking."""
 
     measure: Measure
     name: str
 
-    def _oriented(self, draft: Draft, opinion: Phrase) -> Draft:
-        orientation = fmean(map(self.measure, opinion.tokens))
-        reason = Reason("orient", self.name, f"'{opinion.term}': orientation {orientation:.2f}")
+    def _oriented(self, words: WordLists, draft: Draft, opinion: Phrase) -> Draft:
+        liked = (opinion.head.lemma in words.liking) - (opinion.head.lemma in words.disliking)
+        orientation = liked or fmean(map(self.measure, opinion.tokens))
+        reason = Reason(
+            "orient", "word list" if liked else self.name, f"'{opinion.term}': orientation {orientation:.2f}"
+        )
         return draft.changed(reason, orientation=orientation)
 
     def __call__(self, review: Parsed, drafts: list[Draft]) -> list[Draft]:
-        return [self._oriented(draft, draft.opinion) if draft.opinion else draft for draft in drafts]
+        words = WORDS[review.language]
+        return [self._oriented(words, draft, draft.opinion) if draft.opinion else draft for draft in drafts]
