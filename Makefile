@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SAMPLE := src/opinery/sample/made-up-reviews.csv
 
-.PHONY: demo test lint
+.PHONY: demo test lint docs
 
 demo: .venv/base
 	$(BIN)/opinery mine $(SAMPLE) -o demo
@@ -14,6 +14,9 @@ lint: .venv/all
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+docs: .venv/base
+	$(BIN)/python -m typer opinery.cli.commands utils docs --name opinery --title "Command line" --output docs/cli.md
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import torch
 import wordfreq
-from tokenizers import Tokenizer, normalizers, pre_tokenizers
+from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 
 from opinery.learn.neural.examples import Coverage, Example, from_labels
 from opinery.learn.neural.export import export, save_decoding
@@ -47,7 +47,10 @@ def _with_vocabulary(tokenizer: Tokenizer, kept: Sequence[int]) -> Tokenizer:
 def cut_vocabulary(network: Network, examples: Sequence[Example]) -> None:
     """Keep the pieces of common words and of the training text, and single letters to spell the rest with."""
     tokenizer = network.tokenizer.tokenizer
-    tokenizer.normalizer = normalizers.Lowercase()
+    # The space before a stop would be a token of its own.
+    tokenizer.normalizer = normalizers.Sequence(
+        [normalizers.Lowercase(), normalizers.Replace(Regex(r" (?=\p{P})"), "")]
+    )
     tokenizer.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="never")  # Japanese words have no space before.
     common = (word for language, size in COMMON_WORDS.items() for word in wordfreq.top_n_list(language, size))
     forms = {*common, *(form for example in examples for form in example.forms)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -17,6 +18,14 @@ PROPERTIES = (
     "cleanliness", "taste", "smell", "temperature", "sound", "noise", "picture", "battery", "connectivity",
     "service", "delivery", "location", "atmosphere", "safety", "accuracy", "content",
 )  # fmt: skip
+# These end a line for some readers of JSON Lines, although JSON allows them in a string.
+_LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def json_line(fields: object) -> str:
+    """A line of JSON Lines, without its end."""
+    line = json.dumps(fields, ensure_ascii=False)
+    return line if line.isascii() else line.translate(_LINE_ENDS)
 
 
 def leaf(path: str) -> str:

@@ -1,6 +1,5 @@
 """The commands."""
 
-import json
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -12,6 +11,7 @@ from opinery.cli.labels import check, evaluate
 from opinery.cli.options import ALL, EXTRACTING, LEARNING, PLACING, with_miner
 from opinery.cli.serve import serve
 from opinery.cli.terminal import Terminal
+from opinery.records import json_line
 
 if TYPE_CHECKING:
     from opinery.miner import Miner
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Files of reviews; - is standard input.")]
 By = Annotated[str | None, typer.Option(metavar="COLUMN", help="Compare by this column instead of by product.")]
-# These end a line for some readers of JSON Lines, although JSON allows them in a string.
-_LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 def _print_version(wanted: bool) -> None:
@@ -54,8 +52,7 @@ def mine(
 def extract(miner: "Miner", terminal: Terminal, files: Files) -> None:
     """Print each review's opinions as a line of JSON."""
     for analysis in miner.extract_files(files):
-        line = json.dumps(analysis.to_dict(), ensure_ascii=False)
-        sys.stdout.buffer.write((line if line.isascii() else line.translate(_LINE_ENDS)).encode() + b"\n")
+        sys.stdout.buffer.write(json_line(analysis.to_dict()).encode() + b"\n")
     sys.stdout.flush()
 
 

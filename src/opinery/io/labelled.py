@@ -16,11 +16,9 @@ from opinery.io.folder import digest
 from opinery.io.labels import jsonl
 from opinery.io.labels.features import FeatureNames
 from opinery.io.labels.source import Origin, Source
-from opinery.records import Analysis, Opinion
+from opinery.records import Analysis, Opinion, json_line
 
 LABELS = "labels.jsonl"
-# These end a line for some readers of JSON Lines, although JSON allows them in a string.
-_LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 @lru_cache(20_000)
@@ -28,11 +26,6 @@ def _parsed(line: str) -> tuple[Analysis | None, tuple[str, ...]]:
     source = Source(Path(LABELS), line)
     reviews = [review for _, review in jsonl.parse(source)]
     return next(iter(reviews), None), tuple(problem.message for problem in source.problems)
-
-
-def json_line(fields: object) -> str:
-    """A line of JSON Lines, without its end."""
-    return json.dumps(fields, ensure_ascii=False).translate(_LINE_ENDS)
 
 
 def labelled(review: Analysis, opinions: Sequence[Mapping[str, Any]]) -> Analysis:

@@ -31,8 +31,8 @@ class Decoding:
 
     `calibration` is a logistic regression to the confidence. Its inputs are the logarithms of the probabilities of the
     opinion, of its absence, of the polarity and of the aspect, and of the opinion's length in words. A model learnt
-    from a user's labels adds the probabilities of the spans' edges and of the feature, and -1 for an aspect that the
-    taxonomy does not list. The intercept comes last.
+    from a user's labels adds the probabilities of the spans' edges and of the feature, and -1 each for an aspect that the
+    taxonomy does not list, for no opinion words and for no aspect. The intercept comes last.
 
     `features` name the columns of the feature head. Where the taxonomy's words suggest one, its odds are multiplied by
     `taxonomy_weight`.
@@ -190,7 +190,8 @@ class _Reading:
                     opinion = replace(opinion, opinion=None)
                 opinion, placed = self.with_feature(opinion, fields, aspect, guide)
                 chances += self.edges(words, "opinion") * self.edges(aspect, "noun"), placed
-                chances.append(1 / math.e if guide and guide.unlisted(opinion) else 1)
+                flags = guide and guide.unlisted(opinion), opinion.opinion is None, aspect is None
+                chances += (1 / math.e if flag else 1 for flag in flags)
             evidence = [math.log(max(value, 1e-4)) for value in chances]
             logit = sum(map(operator.mul, (*evidence, 1), self.decoding.calibration))
             yield replace(opinion, confidence=round(1 / (1 + math.exp(-logit)), 3)), evidence

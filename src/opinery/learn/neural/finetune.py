@@ -47,8 +47,9 @@ def _train(network: Network, examples: Sequence[Example], lesson: Lesson) -> Non
     words = sum(len(example.forms) for example in examples)
     epochs = min(max(round(_WORDS_TO_READ / words), _FEWEST_EPOCHS), _MOST_EPOCHS)
     rate = 1.5e-4 if network.encoder.config.hidden_size <= _SMALL else 4e-5
+    batch_words = min(20 + words // 8, 300 + words // 300, 800)  # Few labels still need enough steps.
     began = time.monotonic()
-    steps = train(network, examples, epochs=epochs, rate=rate, head_rate=2e-3, batch_words=min(300 + words // 300, 800))
+    steps = train(network, examples, epochs=epochs, rate=rate, head_rate=2e-3, batch_words=batch_words)
     for epoch, loss in enumerate(steps, 1):
         left = (time.monotonic() - began) / epoch * (epochs - epoch)
         lesson.note(f"Epoch {epoch} of {epochs}: loss {loss:.3f}, {left:.0f} s left")
@@ -58,7 +59,7 @@ def _untuned(reviews: Sequence[Analysis], features: tuple[str, ...], guides: Gui
     """Where nearly all labelled aspects are words of the taxonomy, the user labels no others, and those words are sure."""
     named = [guides(r.language or "en").unlisted(label) for r in reviews for label in r.opinions if label.aspect]
     listed = bool(features and named) and 1 - sum(named) / len(named) > _MOSTLY_LISTED
-    calibration = 1.0, -0.5, 1.0, 1.0, 0.0, 0.0, 1.0, 2.5 * listed, 0.0
+    calibration = 1.0, -0.5, 1.0, 1.0, 0.0, 0.0, 1.0, 2.5 * listed, 0.0, 0.0, 0.0
     return Decoding(0.2, calibration=calibration, features=features, taxonomy_weight=300 if listed else 10)
 
 
