@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
 from opinery.errors import OpineryError
+from opinery.syntax import english
 from opinery.syntax.blas import one_thread, sped_up
 from opinery.syntax.universal import universal
 from opinery.text.markup import plain
@@ -30,12 +30,6 @@ _JAPANESE = "ja_ginza"
 _UNUSED = ("ner", "lemmatizer", "trainable_lemmatizer", "senter", "compound_splitter", "bunsetu_recognizer")
 # spaCy keeps every string that it has met, so a pipeline that has met this many new ones is loaded afresh.
 _MOST_NEW_STRINGS = 300_000
-_CONTRACTION = re.compile(
-    r"(.+?)(?=n't$|'(?:ve|ll|re|m|d)$)|(do|does|did|is|was|were|are|ca|wo|[cw]ould|should|has|have)(?=nt$)|can(?=not$)",
-    re.IGNORECASE,
-)
-_CLIPPED = {"n't": "not", "nt": "not", "ca": "can", "wo": "will", "ai": "be", "'ve": "have", "'ll": "will",
-            "'re": "be", "'m": "be", "'d": "would"}  # fmt: skip
 
 
 class Token(NamedTuple):
@@ -77,17 +71,6 @@ class Parsed:
     text: str
     language: str
     sentences: tuple[Sentence, ...]
-
-
-def _english_words(words: Sequence[Word]) -> Iterator[tuple[Word, str]]:
-    """Each word with its lemma, and "isn't" in two as the treebank has it."""
-    for word in words:
-        if stem := _CONTRACTION.match(word.form):
-            cut = min(word.start + stem.end(), word.end - 1)
-            for part in Word(stem[0], word.start, cut), Word(word.form[stem.end() :], cut, word.end):
-                yield part, _CLIPPED.get(part.form.lower()) or lemma(part.form.lower())
-        else:
-            yield word, lemma(word.form.lower())
 
 
 class Parser:
@@ -146,7 +129,7 @@ class Parser:
 
     def _words(self, nlp: Language, text: str, words: Sequence[Word]) -> list[tuple[Word, str]]:
         if self.language == "en":
-            return list(_english_words(words))
+            return list(english.with_lemmas(words))
         if self.language != "ja":
             return [(word, lemma(word.form.lower(), self.language)) for word in words]
         # Japanese has no spaces, so only the pipeline's own dictionary knows its words.
@@ -177,13 +160,16 @@ class Parser:
             )
             done = nlp.pipe(docs, batch_size=128)
             return [
-                Parsed(text, self.language, tuple(_sentence(words, next(done)) for words in review))
+                Parsed(text, self.language, tuple(_sentence(words, next(done), self.language) for words in review))
                 for text, review in zip(texts, reviews, strict=True)
             ]
 
 
-def _sentence(words: Sequence[tuple[Word, str]], doc: Doc) -> Sentence:
-    tree = zip(words, *universal(doc), strict=True)
+def _sentence(words: Sequence[tuple[Word, str]], doc: Doc, language: str) -> Sentence:
+    tags, deps, heads = universal(doc)
+    if language == "en":
+        english.restore_adjectives([word.form for word, _ in words], tags, deps, heads)
+    tree = zip(words, tags, deps, heads, strict=True)
     return Sentence(
         tuple(
             Token(index, word.form, base, pos, dep, head, word.start, word.end)
