@@ -5,7 +5,7 @@ the test sets.
 """
 
 import argparse
-import ast
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -40,6 +40,8 @@ PUBLISHED = {
     "BoW+E+C": "90.7 / 0.81 / 0.79",
     "BoW+E+A+C": "91.1 / 0.83 / 0.76",
 }
+# Not valid Python or JSON: the translations leave their apostrophes unescaped.
+_LABEL = re.compile(r"""[\[(]['"](.*?)['"], *'[^']*', *'(positive|negative|neutral)'[\])]""")
 SIGNALS = {"BoW": "words", "E": "emoticons", "A": "aspects", "C": "clues"}
 
 
@@ -60,7 +62,7 @@ def m_absa_sentences(path: Path) -> Iterator[tuple[str, list[Opinion]]]:
     for line in path.read_text(encoding="utf-8").splitlines():
         text, _, listed = line.rpartition("####")
         labels = []
-        for number, (aspect, _, polarity) in enumerate(ast.literal_eval(listed), 1):
+        for number, (aspect, polarity) in enumerate(_LABEL.findall(listed), 1):
             start = text.lower().find(aspect.lower())
             span = Span.of(text, start, start + len(aspect)) if start >= 0 else Span(aspect, -number, -number)
             labels += [Opinion(aspect=span, polarity=polarity)] if aspect != "NULL" else []

@@ -72,3 +72,14 @@ def test_quotes_are_the_same_when_groups_are_taken_a_few_at_a_time(kettles, monk
     at_once = summary.quotes(kettles, "product")
     monkeypatch.setattr(importlib.import_module("opinery.summary.quotes"), "_REVIEWS_AT_ONCE", 100)
     assert summary.quotes(kettles, "product") == at_once
+
+
+def test_an_opinion_without_words_is_quoted_at_its_aspect_or_at_the_start(tmp_path):
+    text = "It came on Monday. Third lid this year."
+    bare = {"opinion": None, "opinion_start": None, "opinion_end": None}
+    opinions = [said("lid", "-") | bare | {"aspect_start": 25, "aspect_end": 28}, said("", "-") | bare]
+    quotes = summary.quotes(make_run(tmp_path, [{"text": text, "opinions": opinions}])).to_pylist()
+    assert [(row["feature"], row["quote"]) for row in quotes] == [
+        ("kettle", "It came on Monday."),
+        ("kettle > lid", "Third lid this year."),
+    ]

@@ -38,14 +38,22 @@ def _chosen(tally: Tally, members: str) -> str:
                 rank <= $themes OR (strength_rank <= $themes AND strength >= {STRONG}) AS listed
             FROM {ranked(tally, members)}
             WHERE rank <= greatest($themes, $per_feature) OR strength_rank <= $themes),
+        -- An opinion without words of its own is quoted at its aspect, or else at the start of its review.
+        located AS (
+            SELECT * REPLACE (
+                coalesce(opinion_start, aspect_start, 0) AS opinion_start,
+                coalesce(opinion_end, aspect_end, 0) AS opinion_end,
+                if(opinion_start IS NULL, NULL, aspect_start) AS aspect_start,
+                if(opinion_start IS NULL, NULL, aspect_end) AS aspect_end)
+            FROM said),
         best AS (
             SELECT grp, own, polarity, leading_themes.theme, reviews, plain, listed, unnest(min({{
                 flaws: {_FLAWS}, "row": row, opinion_start: opinion_start, opinion_end: opinion_end,
                 aspect_start: aspect_start, aspect_end: aspect_end, "key": key
             }}, 2 * greatest($per_feature, $per_theme)), recursive := true)
-            FROM said JOIN {members} USING (row) LEFT JOIN phrases ON phrase = {PHRASE}
+            FROM located JOIN {members} USING (row) LEFT JOIN phrases ON phrase = {PHRASE}
             LEFT JOIN leading_themes USING (grp, theme) SEMI JOIN holders USING (own)
-            WHERE polarity <> 'neutral' AND opinion_start NOT NULL AND ($since IS NULL OR date >= $since::DATE)
+            WHERE polarity <> 'neutral' AND ($since IS NULL OR date >= $since::DATE)
             GROUP BY grp, own, polarity, leading_themes.theme, reviews, plain, listed),
         turns AS (
             SELECT *, row_number() OVER (PARTITION BY grp, own, polarity, theme ORDER BY flaws, row) AS turn FROM (
