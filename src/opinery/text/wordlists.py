@@ -17,7 +17,7 @@ class WordLists:
     hedges: tuple[str, ...]
     unreal: tuple[str, ...]  # They mark a clause as a condition or a wish.
     contrasts: tuple[str, ...]  # They join words of opposite orientation.
-    particles: tuple[str, ...]  # Function words that change the verdict of the word before them.
+    particles: tuple[str, ...]  # Function words that belong to a verdict: "fall apart", "could be better".
     pronouns: tuple[str, ...]  # They may stand for the product.
     liking: tuple[str, ...]
     disliking: tuple[str, ...]
@@ -43,7 +43,7 @@ WORDS = {
         hedges="bit, little, slightly, somewhat, fairly, pretty, rather, kinda, relatively, reasonably, tad",
         unreal="if, unless, whether, wish, hope, want, expect, suppose",
         contrasts="but, yet, though, although",
-        particles="up, down, out, off, away, apart, in",
+        particles="up, down, out, off, away, apart, in, could, should",
         pronouns="it, they, them, this, these, that",
         liking="love, like, enjoy, adore, recommend, appreciate",
         disliking="hate, dislike, regret",

@@ -79,7 +79,7 @@ def completing_patterns(ties: Sequence[Tie]) -> list[Pattern]:
     rates = Rates((tie.pattern, tie.right) for tie in special)
     rule = Rates((tie.pattern, tie.expected) for tie in special)
     for spelt, seen in sorted(rates.seen.items(), key=lambda item: (-rates.right[item[0]], item[0])):
-        precision = rounded(rates.share(spelt, rule.right[spelt] / seen, 1))
+        precision = rounded(rates.share(spelt, rule.right[spelt] / seen, 2))
         recall = round(rates.right[spelt] / max(rates.right.total(), 1), 3)
         rows.append(Pattern(TO_SPECIAL, spelt, ANY, precision, recall, seen))
     return rows

@@ -42,16 +42,15 @@ def spelling(tokens: Sequence[Token], language: str) -> str:
 def _core(phrase: Phrase, language: str) -> Phrase:
     """Without function words at its ends. Of a long or broken phrase, its last adjective or else its head."""
     degrees, particles = degree_words(language), WORDS[language].particles
-    telling = [t for t in phrase.tokens if t.pos not in _FUNCTION and key(t.form, language) not in degrees]
+    words = [token for token in phrase.tokens if token.form != "-" and key(token.form, language) not in degrees]
+    telling = [token for token in words if token.pos not in _FUNCTION and token.dep != "fixed"]
     if not telling:
         return Phrase(phrase.sentence, (phrase.head,))
-    last = max(token.index for token in phrase.tokens if token in telling or token.lemma in particles)
-    tokens = tuple(token for token in phrase.tokens if telling[0].index <= token.index <= last)
-    whole = len(tokens) == last - telling[0].index + 1 and all(token.pos != "CCONJ" for token in tokens)
-    if (
-        whole
-        and sum(token.form != "-" and key(token.form, language) not in degrees for token in tokens) <= _LONGEST_TERM
-    ):
+    kept = [token for token in words if token in telling or token.lemma in particles or token.form in particles]
+    first, last = next(token for token in kept if token in telling or token.pos == "AUX").index, kept[-1].index
+    tokens = tuple(token for token in phrase.tokens if first <= token.index <= last)
+    whole = len(tokens) == last - first + 1 and all(token.pos != "CCONJ" for token in tokens)
+    if whole and sum(token in words for token in tokens) <= _LONGEST_TERM:
         return Phrase(phrase.sentence, tokens)
     adjectives = [token for token in telling if token.pos == "ADJ"]
     return Phrase(phrase.sentence, (adjectives[-1] if adjectives else Phrase(phrase.sentence, tuple(telling)).head,))
@@ -83,16 +82,11 @@ class LabelReader:
             tokens, inside = list(words.tokens), []  # As in "no bass", the special expression is the whole verdict.
         term = _core(Phrase(words.sentence, tuple(tokens)), self._language)
         sentence = review.sentences[words.sentence]
-        # Some label sets leave the negation out of the span, but it must stand right before it then.
-        before = (
-            phrase
+        # Some label sets leave the negation out of the span. It counts if it touches the span, or the label says so.
+        negated = any(kind == NEGATION for _, kind in inside) or any(
+            (opinion.negated or phrase.tokens[-1].index + 1 == tokens[0].index) and by_rule(sentence, phrase, term)
             for phrase, row in specials
-            if row.kind == NEGATION and phrase.tokens[-1].index + 1 == tokens[0].index
-        )
-        negated = (
-            opinion.negated
-            or any(kind == NEGATION for _, kind in inside)
-            or any(by_rule(sentence, phrase, term) for phrase in before)
+            if row.kind == NEGATION and not phrase.places & words.places
         )
         sign = _SIGNS[opinion.polarity] * (-1 if negated else 1)
         dominated = any(kind != NEGATION for _, kind in inside)

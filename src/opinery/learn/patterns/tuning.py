@@ -16,7 +16,7 @@ from opinery.syntax.filters import fix_overlaps
 from opinery.syntax.parsing import Parsed
 from opinery.syntax.patterns.resources import Parameter
 from opinery.syntax.patterns.weighing import BASE, DEFAULTS, PROBABILITIES, THRESHOLD, WEIGHTS, kind_of
-from opinery.syntax.pipeline import Draft
+from opinery.syntax.pipeline import Draft, Phrase
 
 _PULL = 10.0  # Towards the starting weights. It decides when there are few labels, and fades when there are many.
 _LEAST_WEIGHT = 0.1  # Raising a probability in a file must raise the confidence.
@@ -32,9 +32,18 @@ class Trial(NamedTuple):
     drafts: Sequence[Draft]
 
 
+def _overlap(first: Phrase | None, second: Phrase | None) -> bool:
+    return bool(first and second and first.sentence == second.sentence and first.places & second.places)
+
+
 def _is_right(draft: Draft, labels: Sequence[Label]) -> bool:
-    said = draft.opinion.places if draft.opinion else set()
-    return any(label.feature == (draft.feature or "") and said & label.words.places for label in labels)
+    """It has a label's words and feature. Where the label has no feature, it has the aspect instead."""
+    return any(
+        label.feature == (draft.feature or "")
+        and _overlap(draft.opinion, label.words)
+        and (label.feature or draft.aspect == label.aspect or _overlap(draft.aspect, label.aspect))
+        for label in labels
+    )
 
 
 def _fitted(evidence: NDArray[np.float64], right: NDArray[np.bool_], start: dict[str, float]) -> NDArray[np.float64]:

@@ -27,7 +27,10 @@ class SpecialReach:
 
 @dataclass(frozen=True)
 class JoinWords:
-    """A stage that takes into an opinion's span the words that a precise pattern leads to from its term."""
+    """A stage that takes into an opinion's span the words that a precise pattern leads to from its term.
+
+    The drafts come surest first. One whose term has become part of an earlier one is dropped.
+    """
 
     patterns: Patterns
     least: float
@@ -40,7 +43,11 @@ class JoinWords:
         return draft
 
     def __call__(self, review: Parsed, drafts: list[Draft]) -> list[Draft]:
-        return [self._joined(review, draft, draft.opinion) if draft.opinion else draft for draft in drafts]
+        kept: list[Draft] = []
+        for draft in drafts:
+            if draft.opinion and not any(draft.opinion.head in earlier.modifiers for earlier in kept):
+                kept.append(self._joined(review, draft, draft.opinion))
+        return kept
 
 
 @dataclass(frozen=True)

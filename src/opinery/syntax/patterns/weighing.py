@@ -43,7 +43,7 @@ WEIGHTS = {
     "explicit": {WORD: 0.5, LEXICON: 0.7, TO_OPINION: 0.5, BETWEEN: 0.5, ROLE: 0.2, **_CONTEXT},
     "implicit": {CUE: 1.0, AROUND_CUE: 0.5, LINKED: -1.0, IN_FEATURE: -1.0, **_CONTEXT},
 }
-DEFAULTS = {THRESHOLD: 0.35, JOIN_PRECISION: 0.6, SPECIAL_PRECISION: 0.4} | {
+DEFAULTS = {THRESHOLD: 0.35, JOIN_PRECISION: 0.6, SPECIAL_PRECISION: 0.5} | {
     f"{kind}: {name}": weight for kind, weights in WEIGHTS.items() for name, weight in weights.items()
 }
 _SUREST = 0.999
