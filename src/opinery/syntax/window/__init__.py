@@ -22,7 +22,7 @@ ORIENTATIONS = {"wordnet": 0.01, "sentiwordnet": 0.05, "pmi": 0.2}
 def stages(taxonomy: Taxonomy, counts: Counts, language: str = "en", orientation: str = "pmi") -> list[Stage]:
     """All stages of the engine. `counts` come from `corpus.count`."""
     measure = {"wordnet": by_wordnet, "sentiwordnet": by_sentiwordnet, "pmi": by_pmi(counts, language)}[orientation]
-    reach = WithinWindow(before=0, after=4) if language == "ja" else WithinWindow()  # Japanese negates afterwards.
+    reach = WithinWindow(before=0, after=6) if language == "ja" else WithinWindow()  # Japanese negates afterwards.
     return [
         SpotFeatures.of(taxonomy, language),
         LinkWindow(),

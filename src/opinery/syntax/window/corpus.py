@@ -18,6 +18,12 @@ def feature_mark(path: str) -> str:
     return f"feature {path}"
 
 
+def seeds(language: str) -> dict[str, str]:
+    """Each seed's lemma with its mark."""
+    sides = (POSITIVE_SEED, WORDS[language].positive_seeds), (NEGATIVE_SEED, WORDS[language].negative_seeds)
+    return {lemma(seed, language): mark for mark, listed in sides for seed in listed}
+
+
 def _sentences(text: str, language: str) -> Iterator[tuple[str, ...]]:
     return (tuple(lemma(word.form.lower(), language) for word in words) for words in split(text, language))
 
@@ -27,15 +33,13 @@ def count(texts: Iterable[str], taxonomy: Taxonomy, language: str) -> Counts:
     words = WORDS[language]
     listed = [(word.term, feature_mark(word.feature)) for word in feature_words(taxonomy)]
     marks = {sum(_sentences(term, language), ()): mark for term, mark in reversed(listed)}
-    seeds = {lemma(seed, language): POSITIVE_SEED for seed in words.positive_seeds}
-    seeds |= {lemma(seed, language): NEGATIVE_SEED for seed in words.negative_seeds}
-    turning = {*words.negation, *words.contrasts}
+    seed_marks, turning = seeds(language), {*words.negation, *words.contrasts}
 
     def bag(lemmas: Sequence[str]) -> Iterator[str]:
         yield from lemmas
         runs = (lemmas[start : start + size] for start in range(len(lemmas)) for size in range(1, _LONGEST_NAME + 1))
         yield from filter(None, map(marks.get, map(tuple, runs)))
         if turning.isdisjoint(lemmas):
-            yield from filter(None, map(seeds.get, lemmas))
+            yield from filter(None, map(seed_marks.get, lemmas))
 
     return Counts(bag(lemmas) for text in texts for lemmas in _sentences(text, language))

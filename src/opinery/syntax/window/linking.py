@@ -25,7 +25,7 @@ def may_judge(review: Parsed, sentence: Sentence, token: Token) -> bool:
     if token.pos == "VERB" and token.lemma in words.liking + words.disliking:
         return True
     if review.language != "en":
-        return token.pos == "ADJ"
+        return token.pos == "ADJ" and token.lemma not in words.negation
     adjective = token.pos == "ADJ" or (token.pos == "VERB" and form.endswith("ed") and token.dep == "amod")
     compares = form != token.lemma and form.endswith(("er", "worse"))
     compared = token.index > 0 and sentence.tokens[token.index - 1].form.lower() in _COMPARING

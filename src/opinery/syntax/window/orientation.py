@@ -11,7 +11,7 @@ from opinery.records import Reason
 from opinery.syntax.counts import Counts
 from opinery.syntax.parsing import Parsed, Token
 from opinery.syntax.pipeline import Draft, Phrase
-from opinery.syntax.window.corpus import NEGATIVE_SEED, POSITIVE_SEED
+from opinery.syntax.window.corpus import NEGATIVE_SEED, POSITIVE_SEED, seeds
 from opinery.text.terms import lemma
 from opinery.text.wordlists import WORDS, WordLists
 
@@ -33,11 +33,14 @@ def by_sentiwordnet(token: Token) -> float:
 
 
 def by_pmi(counts: Counts, language: str) -> Measure:
-    """By the PMI with positive seeds less that with negative ones (Turney 2002)."""
+    """By the PMI with positive seeds less that with negative ones (Turney 2002). A seed is what it is."""
+    known = seeds(language)
 
     @lru_cache(50_000)
     def measure(form: str) -> float:
         word = lemma(form, language)
+        if word in known:
+            return 1 if known[word] == POSITIVE_SEED else -1
         positive, negative = (counts.pmi(word, seed, _SMOOTHING) for seed in (POSITIVE_SEED, NEGATIVE_SEED))
         return math.tanh((positive - negative) / 2)
 
