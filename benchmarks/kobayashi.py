@@ -1,4 +1,4 @@
-"""The three tasks of Kobayashi et al. (2007), each beside its baseline. Their corpus is not public, so the data differ."""
+"""The three tasks of Kobayashi et al. (2007), each beside its baseline. Their own corpus is not public."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ Tally = dict[tuple[str, str], Counts]
 
 
 def with_wholes(split: Split) -> Split:
-    """TBOD labels no aspect-of. An aspect is taken to belong to the nearest word of its sentence for a feature above it."""
+    """TBOD labels no aspect-of. An aspect belongs here to its sentence's nearest word for a feature above it."""
     spot = SpotFeatures.of(split.taxonomy, "en", nouns_only=True)
 
     def completed(review: Parsed, label: Opinion) -> Opinion:

@@ -115,11 +115,11 @@ def test_the_same_labels_give_the_same_tables(folder, tmp_path):
 
 
 def test_groups_can_be_switched_off_and_ratings_add_clues(tmp_path):
-    rated = [Review("", "The soup was gloopy.", rating=1), Review("", "The soup was here.", rating=5)] * 20
+    rated = [Review("", "The soup was starchy.", rating=1), Review("", "The soup was here.", rating=5)] * 20
     learnt(replace(LESSON, options=frozenset({"no-syntactic"}), unlabelled=rated), tmp_path)
     weights = (tmp_path / "pairs/weights.csv").read_text(encoding="utf-8")
     assert "distance>" in weights and "path=" not in weights
-    assert "gloopy" in (tmp_path / "pairs/clues.csv").read_text(encoding="utf-8")
+    assert "starchy" in (tmp_path / "pairs/clues.csv").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,7 @@ def leans(text, corpus=(), stars=None, **changes):
         ("The zoom works perfectly.", [("zoom", "works perfectly", "positive")]),
         ("The staff and the food were excellent.", [(x, "excellent", "positive") for x in ("staff", "food")]),
         ("The handle is too short.", [("handle", "too short", "negative")]),
+        ("The tea was too sweet.", [("tea", "too sweet", "negative")]),
         ("The manual is a joke.", [("manual", "joke", "negative")]),
         ("I opened the menu, and it was terrible.", [("menu", "terrible", "negative")]),
         ("It is terrible.", [(None, "terrible", "negative")]),
@@ -121,10 +122,10 @@ def test_the_domains_lexicon_and_scales_count():
 
 
 def test_features_and_their_opinions_by_strength():
-    texts = ["The screen is good.", "The screen is superb.", "The screen is decent.", "A great person."]
+    texts = ["The screen is good.", "The screen is superb.", "The screen is great.", "A great person."]
     reviews = [Analysis("", text, "en", tuple(opinions(text))) for text in texts]
     assert explicit_features(reviews) == {"screen": 3}
-    assert [each.opinion.text for each in ranked_opinions(reviews)["screen"]] == ["superb", "good", "decent"]
+    assert [each.opinion.text for each in ranked_opinions(reviews)["screen"]] == ["superb", "great", "good"]
 
 
 def test_a_balanced_sentence_takes_the_polarity_before_it():

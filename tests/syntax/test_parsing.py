@@ -44,6 +44,10 @@ def test_english_has_universal_labels_and_splits_contractions():
     assert found["good"] == ("ADJ", "root", "good")
 
 
+def test_a_rare_adjective_is_no_noun():
+    assert tree("The zipper on the pocket of this bag is flimsy.")["flimsy"][0] == "ADJ"
+
+
 def test_offsets_point_into_the_text_as_written():
     text = "Five Stars\n<b>It</b> can&#39;t hold the batteries"
     tokens = Parser.load("en").parse([text])[0].sentences[0].tokens
@@ -54,6 +58,11 @@ def test_offsets_point_into_the_text_as_written():
 def test_croatian_parses_the_same_without_diacritics():
     assert tree("Čaša je bila odlična.", "hr") == tree("Casa je bila odlicna.", "hr")
     assert tree("Hrana je bila odlična.", "hr")["Hrana"] == ("NOUN", "nsubj", "odlična")
+
+
+def test_croatian_words_of_reviews_get_their_class():
+    found = tree("Liftovi su spori.", "hr")
+    assert (found["Liftovi"], found["spori"][0]) == (("NOUN", "nsubj", "spori"), "ADJ")
 
 
 def test_japanese_keeps_offsets_past_markup():

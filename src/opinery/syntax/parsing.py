@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
 from opinery.errors import OpineryError
-from opinery.syntax import english
+from opinery.syntax import croatian, english
 from opinery.syntax.blas import one_thread, sped_up
 from opinery.syntax.universal import universal
 from opinery.text.markup import plain
@@ -78,6 +78,7 @@ class Parser:
 
     def __init__(self, language: str, name: str) -> None:
         self.language, self.name = language, name
+        self._shown: Callable[[str], str] = croatian.stand_in if name == str(SHIPPED / "hr") else str
         self._idle: SimpleQueue[tuple[Language, int]] = SimpleQueue()
         self._idle.put(self._loaded())
 
@@ -154,7 +155,11 @@ class Parser:
                 for text in texts
             ]
             docs = (
-                Doc(nlp.vocab, [word.form for word, _ in words], sent_starts=[True, *[False] * (len(words) - 1)])
+                Doc(
+                    nlp.vocab,
+                    [self._shown(word.form) for word, _ in words],
+                    sent_starts=[True, *[False] * (len(words) - 1)],
+                )
                 for review in reviews
                 for words in review
             )

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
-from opinery.records import POLARITIES, Opinion
+from opinery.records import POLARITIES, Opinion, Span
 from opinery.syntax.filters import drop_unreal
 from opinery.syntax.opine.clues import NEGATED, Clue, Clues, kind_of, may_judge, term_of, word_pairs
 from opinery.syntax.parsing import Parsed
@@ -56,6 +57,11 @@ def _shares(examples: Sequence[Labelled], language: str) -> tuple[dict[str, floa
     return {term: found.total() / (uses[term] + 1) for term, found in inside.items()}, [*filter(is_idiom, inside)]
 
 
+def _is_all(clue: Phrase, words: Span) -> bool:
+    """Whether no degree word stands before the clue. Japanese endings may follow it."""
+    return clue.tokens[0].start == words.start and (clue.tokens[-1].end == words.end or " " not in words.text)
+
+
 def majority(values: Sequence[str | None]) -> str:
     """The value of at least half, or else the empty one."""
     value, count = next(iter(Counter(values).most_common(1)), (None, 0))
@@ -69,6 +75,7 @@ def count_clues(examples: Sequence[Labelled], language: str) -> list[Clue]:
     stages = Clues((Clue(term, listed=1) for term in terms), language), LinkSpecial(language), drop_unreal
     uses: Counter[tuple[str, str]] = Counter()
     carried: dict[tuple[str, str], list[Opinion]] = defaultdict(list)
+    alone: set[int] = set()
 
     def key(draft: Draft, phrase: Phrase) -> tuple[str, str]:
         return term_of(phrase, language), f"{NEGATED if draft.negated else ''} {kind_of(phrase, language)}".strip()
@@ -83,6 +90,8 @@ def count_clues(examples: Sequence[Labelled], language: str) -> list[Clue]:
             best = max((each for each in spotted if labels_on(each[1], [label])), key=weight, default=None)
             if best and not best[0].dominant:
                 carried[key(*best)].append(label)
+                if not best[0].negated and label.opinion and _is_all(best[1], label.opinion):
+                    alone.add(id(label))
     known = {term for term, _ in carried}
     rows = []
     for (term, kind), count in sorted(uses.items()):
@@ -90,5 +99,7 @@ def count_clues(examples: Sequence[Labelled], language: str) -> list[Clue]:
             found = carried[term, kind]
             positive, negative, neutral = (sum(label.polarity == each for label in found) for each in POLARITIES)
             about = majority([label.property for label in found])
-            rows.append(Clue(term, kind, count, positive, negative, neutral, 0, about))
+            bare = [label.strength for label in found if label.strength and id(label) in alone]
+            strength = round(fmean(bare), 2) if bare else 0
+            rows.append(Clue(term, kind, count, positive, negative, neutral, 0, strength, about))
     return rows

@@ -17,6 +17,8 @@ from opinery.records import Reason
 from opinery.syntax.opine.words import ROLES
 from opinery.syntax.parsing import Parsed, Sentence, Token
 from opinery.syntax.pipeline import Draft, Phrase
+from opinery.text import vocabulary
+from opinery.text.wordlists import WORDS
 
 GENERAL = Path(__file__).with_name("general")
 NEGATED = "negated"
@@ -36,6 +38,7 @@ class Clue(NamedTuple):
     """`kind` is the part of speech if it matters, and "negated" in front counts the uses under a negation.
 
     Of its `uses`, so many were `positive`, `negative` or `neutral` opinions. A word list may give a `listed` sign.
+    `strength` is the mean of the opinions that are this clue alone.
     """
 
     term: str
@@ -45,6 +48,7 @@ class Clue(NamedTuple):
     negative: float = 0
     neutral: float = 0
     listed: float = 0
+    strength: float = 0
     property: str = ""
 
 
@@ -58,8 +62,8 @@ class Guess(NamedTuple):
 
 def read_clues(path: Path) -> Iterator[Clue]:
     for line, (term, kind, *counts, about) in read_rows(path, Clue._fields, required=["term"], megabytes=20):
-        uses, positive, negative, neutral, listed = (number(cell, path, line) for cell in counts)
-        yield Clue(term.lower(), kind.lower(), uses, positive, negative, neutral, listed, about)
+        uses, positive, negative, neutral, listed, strength = (number(cell, path, line) for cell in counts)
+        yield Clue(term.lower(), kind.lower(), uses, positive, negative, neutral, listed, strength, about)
 
 
 def from_lexicon(lexicon: Iterable[LexiconRow]) -> list[Clue]:
@@ -70,7 +74,8 @@ def from_lexicon(lexicon: Iterable[LexiconRow]) -> list[Clue]:
 
 def word_of(token: Token, language: str) -> str:
     """English adjectives keep their form: "worse" is not "bad", and "disappointing" is no verb."""
-    return token.form.lower() if language == "en" and token.pos in ("ADJ", "ADV") else token.lemma
+    form = token.form.lower()
+    return form if language == "en" and token.pos in ("ADJ", "ADV") and form in vocabulary.rows() else token.lemma
 
 
 def term_of(phrase: Phrase, language: str) -> str:
@@ -88,10 +93,17 @@ def may_judge(sentence: Sentence, token: Token) -> bool:
     return (token.pos in _KINDS and not grades and token.form[0].isalpha()) or token.lemma in _EASE
 
 
+@cache
+def _grading(language: str) -> frozenset[str]:
+    """The words that other stages add to a clue."""
+    words = WORDS[language]
+    return frozenset(words.negation + words.dominant_positive + words.dominant_negative + words.intensifiers)
+
+
 def word_pairs(review: Parsed, sentence: int, token: Token) -> Iterator[Phrase]:
     """The word with each dependent that could make an idiom of it: "fall apart", "stop working"."""
     for child in review.sentences[sentence].children(token.index):
-        content = child.pos in _KINDS or child.dep == "compound:prt"
+        content = (child.pos in _KINDS or child.dep == "compound:prt") and child.lemma not in _grading(review.language)
         if content and child.dep in _PAIRED and abs(child.index - token.index) <= _WIDEST_PAIR:
             yield Phrase(sentence, (child, token) if child.index < token.index else (token, child))
 
@@ -114,6 +126,10 @@ class Clues:
     def general(language: str) -> Clues:
         """The shipped table, which is empty for a language without one."""
         return Clues(read_clues(GENERAL / f"{language}.csv"), language)
+
+    def strengths(self) -> dict[str, float]:
+        """For each word that has one, the strength of its commonest use."""
+        return {row.term: row.strength for row in sorted(self.rows, key=lambda row: row.uses) if row.strength}
 
     def key(self, term: str) -> str:
         return _CROATIAN_ENDING.sub("", term) if self.language == "hr" else term

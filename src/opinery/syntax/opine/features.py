@@ -59,7 +59,7 @@ class WeighFeatures:
         def weighed(draft: Draft) -> Draft:
             if not draft.aspect:
                 return draft.changed(confidence=draft.confidence * IMPLICIT)
-            least = ASSESSED if draft.aspect == draft.subject_phrase else UNKNOWN
+            least = ASSESSED if draft.subject_phrase else UNKNOWN  # The product, or "the lid of this kettle".
             weight = max(weights(draft.aspect.sentence).get(token.index, least) for token in draft.aspect.tokens)
             verdict = "no known feature" if weight == UNKNOWN else "a feature"
             reason = Reason("filter", "features", f"'{draft.aspect.term}' is {verdict}")

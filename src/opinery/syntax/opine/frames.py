@@ -1,10 +1,12 @@
 """Fills the rest of an opinion's frame by rule: holder, subject, what its aspect belongs to, and the property."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from opinery.discover.candidates import THEME_OF
+from opinery.domain.resources import ScaleRow
+from opinery.syntax.grading import Grade
 from opinery.syntax.opine.clues import Clues, term_of
 from opinery.syntax.opine.nouns import wholes
 from opinery.syntax.opine.phrases import subject
@@ -22,6 +24,11 @@ _VAGUE = ("", "overall", "quality")
 def _theme(noun: str, language: str) -> str | None:
     """The property that a noun names, such as price for "cost"."""
     return THEME_OF.get(term(english(noun, language, noun=True)))
+
+
+def grade(clues: Clues, scales: Iterable[ScaleRow]) -> Grade:
+    """The stage that sets strength: by the domain's scales, else by the clues."""
+    return Grade(clues.language, clues.strengths() | {row.term: row.strength for row in scales})
 
 
 @dataclass(frozen=True)

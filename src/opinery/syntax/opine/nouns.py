@@ -27,6 +27,11 @@ def noun_phrase(review: Parsed, sentence: int, token: Token) -> Phrase:
         first -= 1
     while last + 1 < len(tokens) and last - first < _MOST_WORDS - 1 and _joins(tokens[last + 1], first, last):
         last += 1
+    if review.language == "hr" and first == last:  # Croatian has a genitive for a compound: "kvaliteta izrade".
+        if first and tokens[first - 1].pos == token.pos == "NOUN":
+            first -= 1
+        elif last + 1 < len(tokens) and tokens[last + 1].pos == token.pos == "NOUN":
+            last += 1
     return Phrase(sentence, tokens[first : last + 1])
 
 
@@ -59,7 +64,8 @@ def wholes(review: Parsed, part: Phrase) -> Iterator[Phrase]:
     sentence, belonging = review.sentences[part.sentence], ROLES[review.language].belonging
     for _ in range(_LONGEST_CHAIN):
         for child in sentence.children(part.head.index):
-            if child.dep.startswith("nmod") and child.pos in NOUNS and marker(sentence, child) in belonging:
+            outside = child.dep.startswith("nmod") and child.pos in NOUNS and child not in part.tokens
+            if outside and marker(sentence, child) in belonging:
                 yield (part := noun_phrase(review, part.sentence, child))
                 break
         else:

@@ -11,6 +11,7 @@ _MODIFYING = frozenset({"amod", "acl", "acl:relcl", "compound"})
 _SHARING = frozenset({"conj", "xcomp", "advmod", "advcl", "obj", "obl", "aux", "parataxis", "appos", "fixed"})
 _COMPLETING = ("xcomp", "advmod", "aux")
 _NOMINAL = NOUNS | {"PRON"}
+_TOPIC = ("は", "も", "だけ")
 _NEAR = 3
 _MOST_STEPS = 6
 
@@ -18,9 +19,7 @@ _MOST_STEPS = 6
 def subject(sentence: Sentence, token: Token) -> Token | None:
     """Of Japanese "Xは Yが" it is Y, and a topic with no other subject counts too."""
     children = sentence.children(token.index)
-    topics = (
-        child for child in children if child.dep in ("obl", "dislocated") and marker(sentence, child) in ("は", "も")
-    )
+    topics = (child for child in children if child.dep in ("obl", "dislocated") and marker(sentence, child) in _TOPIC)
     return next((child for child in reversed(children) if child.dep.startswith("nsubj")), None) or next(topics, None)
 
 

@@ -12,10 +12,9 @@ from opinery.domain.resources import Domain
 from opinery.domain.taxonomy import Feature
 from opinery.records import Analysis, Review
 from opinery.syntax.filters import Keep, drop_unreal, fix_overlaps
-from opinery.syntax.grading import Grade
 from opinery.syntax.opine.clues import Clues, from_lexicon
 from opinery.syntax.opine.features import WeighFeatures, doubt_asides, product_nouns
-from opinery.syntax.opine.frames import Frame
+from opinery.syntax.opine.frames import Frame, grade
 from opinery.syntax.opine.nouns import ResolvePronouns
 from opinery.syntax.opine.orientation import Orient, Reading
 from opinery.syntax.opine.phrases import link_by_rule, one_per_verb, with_verb
@@ -25,6 +24,7 @@ from opinery.syntax.special import LinkSpecial
 from opinery.text.terms import term
 
 THRESHOLD = 0.4
+_FIRST_THRESHOLD = 0.2  # Lower, as every aspect is unknown until the assessor has run.
 _MOST_CHARACTERS = {"ja": 100_000}
 _USUAL_CHARACTERS = 1_000_000  # About 13,000 sentences. More adds little but time.
 
@@ -66,7 +66,7 @@ class Survey:
             Keep(threshold),
             one_per_verb,
             fix_overlaps,
-            Grade(language, {row.term: row.strength for row in self.domain.scales}),
+            grade(self.orient.clues, self.domain.scales),
         ]
 
     def stages(self, threshold: float = THRESHOLD) -> list[Stage]:
@@ -100,7 +100,7 @@ def survey(reviews: Sequence[Parsed], ratings: Sequence[float | None], domain: D
     ]
     products = product_nouns(domain.taxonomy, language)
     first = Survey(domain, Orient.learn(clues, corpus), Frame(clues, products))
-    stages = first.judging()
+    stages = first.judging(_FIRST_THRESHOLD)
     analyses = []
     for review, drafts, _ in corpus:
         found = run([lambda review, _, drafts=drafts: list(drafts), *stages], review)

@@ -26,7 +26,7 @@ def _assessed(reviews: Sequence[Analysis]) -> Iterator[tuple[Analysis, Opinion]]
 
 
 def explicit_features(reviews: Sequence[Analysis], *, assessed: bool = True) -> Counter[str]:
-    """The judged terms whose last word recurs in the reviews and that pass the assessor, and how often each is judged."""
+    """How often each term is judged, of those that pass the assessor and whose last word recurs."""
     seen = Counter(word for review in reviews for word in term(review.text, review.language or "en").split())
     found = _assessed(reviews) if assessed else ((review, each) for review in reviews for each in review.opinions)
     terms = (term(each.aspect.text, review.language or "en") for review, each in found if each.aspect)

@@ -4,9 +4,8 @@ from opinery.domain.resources import Domain
 from opinery.errors import OpineryError
 from opinery.io.setting import Setting
 from opinery.syntax.filters import Keep, fix_overlaps
-from opinery.syntax.grading import Grade
 from opinery.syntax.opine.features import product_nouns
-from opinery.syntax.opine.frames import Frame
+from opinery.syntax.opine.frames import Frame, grade
 from opinery.syntax.opine.phrases import one_per_verb, with_verb
 from opinery.syntax.pairs.judging import Judge
 from opinery.syntax.pairs.lexicon import Lexicon
@@ -41,7 +40,7 @@ def stages(model: Model, domain: Domain) -> list[Stage]:
         judge.orient,
         link.chains,
         Frame(lexicon.clues, product_nouns(domain.taxonomy, lexicon.language), by_rule=not link.whole.weights),
-        Grade(lexicon.language, {row.term: row.strength for row in domain.scales}),
+        grade(lexicon.clues, domain.scales),
     ]
 
 
