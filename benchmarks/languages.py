@@ -19,11 +19,12 @@ from sklearn.metrics import f1_score
 from benchmarks.accuracy import cases
 from benchmarks.common import extract
 from opinery import Miner, scoring
-from opinery.io.labels.cropinion import Pair, read_pairs
+from opinery.io.labels.cropinion import Candidates, Pair, read_pairs
 from opinery.io.reviews import read_reviews
 from opinery.io.run import Run
 from opinery.miner.extraction import with_language
 from opinery.neural.engine import NeuralEngine
+from opinery.neural.heads import ASPECT
 from opinery.records import Opinion, Review, Span
 from opinery.summary import Tally
 from opinery.summary.predictor import Predictor, signals
@@ -89,15 +90,38 @@ def _links(opinion: Opinion, pair: Pair) -> bool:
     return opinion.opinion.overlaps(pair.clue) and scoring.overlap(opinion.aspect, pair.aspect)
 
 
-def pairs(engine: NeuralEngine, data: Path, part: str) -> scoring.Counts:
+def _as_extracted(engine: NeuralEngine, review: Candidates) -> list[bool]:
+    """The pairs among a user's opinions. The engine has to find the clue and the aspect too."""
+    [opinions] = extract(engine, [review.text])
+    return [any(_links(opinion, pair) for opinion in opinions) for pair in review.pairs]
+
+
+def _as_asked(engine: NeuralEngine, review: Candidates) -> list[bool]:
+    """The paper's task, in which the candidates are given.
+
+    One is a pair if the link head says so, or if an opinion of any confidence has both words, as "sve pohvale" does.
+    """
+    [opinions] = engine.extract([review.text])
+    linked = [(opinion.opinion, span) for opinion in opinions for span in (opinion.aspect, opinion.opinion) if span]
+    for window, _, links in engine.scores(review.text):
+        spans = [Span.of(review.text, word.start, word.end) for word in window.words]
+        linked += [(spans[clue], spans[aspect]) for clue, aspect in np.argwhere(links[ASPECT] > 0)]
+    return [
+        any(pair.clue.overlaps(one) and pair.aspect.overlaps(other) for one, other in linked) for pair in review.pairs
+    ]
+
+
+def pairs(engine: NeuralEngine, data: Path, part: str) -> Iterator[Sequence[str]]:
     reviews = read_pairs(data / CROPINION / "annotated_pairs" / ("test" if part == "test" else "train"))
-    outcomes = Counter(
-        (any(_links(opinion, pair) for opinion in opinions), bool(pair.link))
-        for review, opinions in zip(reviews, extract(engine, [review.text for review in reviews]), strict=True)
-        for pair in review.pairs
-    )
-    right = outcomes[True, True]
-    return scoring.Counts(right, right + outcomes[True, False], right + outcomes[False, True])
+    labels = np.array([bool(pair.link) for review in reviews for pair in review.pairs])
+    for name, decide in (("among the extracted opinions", _as_extracted), ("given the candidates", _as_asked)):
+        found = np.array([linked for review in reviews for linked in decide(engine, review)])
+        counts = scoring.Counts((found & labels).sum(), found.sum(), labels.sum())
+        yield (
+            f"CroPinion pairs {name}, F1",
+            f"{counts.f1:.1%} (P {counts.precision:.1%}, R {counts.recall:.1%})",
+            "82.2%",
+        )
 
 
 def rated_reviews(data: Path, part: str) -> pa.Table:
@@ -147,8 +171,7 @@ def main() -> None:
     data, part = arguments.data, arguments.part
     engines = {code: NeuralEngine.load(None if code == "en" else arguments.model, code) for code in LANGUAGES}
     print_rows(["M-ABSA", "Language", "P", "R", "F1", "Share of English"], m_absa(engines, data, part))
-    counts = pairs(engines["hr"], data, part)
-    rows = [("CroPinion pairs, F1", f"{counts.f1:.1%} (P {counts.precision:.1%}, R {counts.recall:.1%})", "82.2%")]
+    rows = list(pairs(engines["hr"], data, part))
     for code in ("hr", "ja") if arguments.cases else ():
         [(_, result)] = cases(engines[code], arguments.cases / f"{LANGUAGES[code].lower()}.jsonl")
         rows.append((f"{LANGUAGES[code]} cases passed", result.partition(";")[0], ""))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
+from opinery.discover.candidates import THEME_OF
 from opinery.discover.interactive import Ask
 from opinery.discover.tree import MOST_WORDS
 from opinery.domain.taxonomy import Feature
@@ -59,11 +60,13 @@ class Translation:
             self._note(opinion.aspect.text, language)
         if said := opinion.opinion:
             self._sayings.setdefault(english(said.text, language), said.text.lower())
+        # With no article to go by, the model often leaves unmarked the product that an overall verdict names.
+        product = opinion.subject_span or (opinion.aspect if opinion.property == "overall" else None)
         return replace(
             opinion,
             aspect=opinion.aspect and noun(opinion.aspect),
             aspect_of=tuple(map(noun, opinion.aspect_of)),
-            subject_span=opinion.subject_span and noun(opinion.subject_span),
+            subject_span=product and noun(product),
             opinion=said and replace(said, text=english(said.text, language)),
         )
 
@@ -93,7 +96,8 @@ class Translation:
     def _name(self, noun: str) -> str:
         """The glossary's word is the plainest, so it gives way only to one that the reviews clearly prefer."""
         used, usual = self._used(noun), self._usual(noun)
-        if usual and max(used.values(), default=0) < used[usual] + used.total() / 2 + _HEAD_START:
+        known = usual in used or term(noun) in THEME_OF
+        if usual and known and max(used.values(), default=0) < used[usual] + used.total() / 2 + _HEAD_START:
             return usual
         return next(iter(self._spellings(noun)), None) or " ".join(map(self._name, noun.split()))
 

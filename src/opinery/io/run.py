@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -10,15 +11,16 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from opinery.domain.taxonomy import Taxonomy
 from opinery.errors import OpineryError
-from opinery.io.chunks import OPINION_COLUMNS, Chunks, opinion_of
+from opinery.io.chunks import Chunks, Keys, opinion_of
 from opinery.io.domain import TAXONOMY, read_taxonomy
 from opinery.io.folder import read_info
-from opinery.records import Analysis, Opinion
+from opinery.records import Analysis
 
 INFO, REVIEWS, OPINIONS = "run.json", "reviews.parquet", "opinions.parquet"
 REVIEW_COLUMNS = pa.schema(
@@ -35,15 +37,14 @@ REVIEW_COLUMNS = pa.schema(
         ("extra", pa.map_(pa.string(), pa.string())),
     ]
 )
-_PLACED = pa.schema([("row", pa.int64()), ("review_id", pa.string()), ("feature", pa.string()), *OPINION_COLUMNS])
-_BATCH = 10_000
+BATCH = 10_000
 
 
 def write_table(path: Path, rows: Iterable[dict[str, Any]], schema: pa.Schema) -> None:
     """Streams rows into a Parquet file."""
     remaining = iter(rows)
     with pq.ParquetWriter(path, schema, compression="zstd") as writer:
-        while batch := list(islice(remaining, _BATCH)):
+        while batch := list(islice(remaining, BATCH)):
             writer.write_table(pa.Table.from_pylist(batch, schema))
 
 
@@ -81,53 +82,37 @@ class Extraction:
         self._views = {"reviews": [reviews], "chunks": chunks.files()}
         self.min_confidence = min_confidence
 
-    def connect(self) -> duckdb.DuckDBPyConnection:
-        """A DuckDB connection with the views `reviews` and `chunks`."""
-        return self._database.connect(**self._views)
+    def batches(self, query: str, *parameters: object) -> Iterator[pa.RecordBatch]:
+        """The result of a query on the views `reviews` and `chunks`; nothing if no review was analysed."""
+        if self._views["chunks"]:
+            with self._database.connect(**self._views) as connection:
+                yield from connection.execute(query, parameters).to_arrow_reader(BATCH)
 
     def _rows(self, query: str, *parameters: object) -> Iterator[dict[str, Any]]:
-        if self._views["chunks"]:
-            with self.connect() as connection:
-                for batch in connection.sql(query, params=parameters).to_arrow_reader(_BATCH):
-                    yield from batch.to_pylist()
+        return (row for batch in self.batches(query, *parameters) for row in batch.to_pylist())
 
     def sample(self, size: int) -> list[Analysis]:
         """Up to `size` distinct reviews. Keys are hashes, so the lowest make a seeded sample."""
-        query = """
-            WITH chosen AS (
-                SELECT key, min(row) AS row FROM reviews WHERE skipped IS NULL GROUP BY key ORDER BY key LIMIT ?
-            )
-            SELECT review_id, text, language, (
-                SELECT list(chunks ORDER BY number) FROM chunks WHERE chunks.key = chosen.key AND confidence >= ?
-            ) AS opinions
-            FROM chosen JOIN reviews USING (row) ORDER BY chosen.key"""
-        return [
-            Analysis(row["review_id"], row["text"], row["language"], tuple(map(opinion_of, row["opinions"] or ())))
-            for row in self._rows(query, size, self.min_confidence)
-        ]
-
-    def write_opinions(self, path: Path, place: Callable[[Opinion, str], Opinion]) -> None:
-        query = """
-            SELECT row, review_id, language, chunks.* FROM reviews JOIN chunks USING (key)
-            WHERE skipped IS NULL AND confidence >= ? ORDER BY row, number"""
-
-        def placed(row: dict[str, Any]) -> dict[str, Any]:
-            opinion = place(opinion_of(row), row["language"])
-            return row | {"feature": opinion.feature, "polarity": opinion.polarity, "property": opinion.property}
-
-        write_table(path, map(placed, self._rows(query, self.min_confidence)), _PLACED)
+        chosen = "SELECT min(row) FROM reviews WHERE skipped IS NULL GROUP BY key ORDER BY key LIMIT ?"
+        query = f"SELECT key, review_id, text, language FROM reviews WHERE row IN ({chosen}) ORDER BY key"
+        reviews, found = list(self._rows(query, size)), defaultdict(list)
+        if reviews:
+            query = "FROM chunks WHERE key <= ? AND confidence >= ? ORDER BY number"
+            for row in self._rows(query, reviews[-1]["key"], self.min_confidence):
+                found[row["key"]].append(opinion_of(row))
+        return [Analysis(row["review_id"], row["text"], row["language"], tuple(found[row["key"]])) for row in reviews]
 
 
-def review_keys(reviews: Path) -> set[int]:
-    """The keys of the reviews that were analysed; none if there is no such table."""
+def review_keys(reviews: Path) -> Keys:
+    """The distinct keys of the reviews that were analysed; none if there is no such table."""
     if not reviews.exists():
-        return set()
+        return np.zeros(0, np.int64)
     try:
         with pq.ParquetFile(reviews) as file:
             table = file.read(["key", "skipped"])
     except pa.ArrowInvalid:
         raise OpineryError(f"{reviews} is damaged. Delete it, and give the 'opinery mine' command again.") from None
-    return set(table.filter(table["skipped"].is_null())["key"].unique().to_pylist())
+    return np.unique(table.filter(table["skipped"].is_null())["key"].to_numpy())
 
 
 class Run:

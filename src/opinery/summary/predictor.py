@@ -7,14 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import expit
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.linear_model import Ridge
 
 from opinery.summary.stats import Floats
 from opinery.summary.tally import ROOT, Tally
 
 FOLDS = 5
 BATCH = 2000
+_PENALTY, _STEPS = 0.15, 30
 _SLOTS = 2**17
 _LONGEST = 2000  # Characters read of a review.
 _WORD = r"[\pL\pN']+|[!?]|\p{So}"
@@ -112,20 +114,31 @@ def _counts(column: pa.ChunkedArray) -> sparse.csr_matrix:
     return matrix
 
 
+def _fitted(matrix: sparse.csr_matrix, shares: Floats) -> Floats:
+    """The intercept and weights of a logistic regression to `shares` from 0 to 1. scikit-learn's takes only classes."""
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        logits = matrix @ weights[1:] + weights[0]
+        errors, penalty = expit(logits) - shares, _PENALTY * weights[1:]
+        total = (np.logaddexp(0, logits) - shares * logits).sum() + weights[1:] @ penalty / 2
+        return total, np.r_[errors.sum(), errors @ matrix + penalty]
+
+    options = {"maxiter": _STEPS, "maxcor": 5}
+    return np.asarray(minimize(loss, np.zeros(matrix.shape[1] + 1), jac=True, method="L-BFGS-B", options=options).x)
+
+
 class Predictor:
-    """A ridge regression for each fold, so that no review is predicted by a model that saw its text's rating."""
+    """A model for each fold, so that no review is predicted by one that saw its text's rating.
+
+    It is logistic rather than linear, as ratings pile up at both ends of the scale: more praise adds no sixth star.
+    """
 
     def __init__(self, known: Signals, stars: Floats, keys: np.ndarray) -> None:
         self._used = {kind: np.flatnonzero(signal.counts.getnnz(axis=0) > 1) for kind, signal in known.items()}
         self._idf = TfidfTransformer(sublinear_tf=True).fit(self._bags(known))
-        matrix = self._matrix(known)
-        self._models = [
-            Ridge(alpha=2.0, solver="sparse_cg", tol=1e-3).fit(
-                matrix[keys % FOLDS != fold], stars[keys % FOLDS != fold]
-            )
-            for fold in range(FOLDS)
-        ]
-        self._range = stars.min(), stars.max()
+        self._bottom, self._span = stars.min(), np.ptp(stars)
+        matrix, shares = self._matrix(known), (stars - self._bottom) / self._span
+        self._models = [_fitted(matrix[keys % FOLDS != fold], shares[keys % FOLDS != fold]) for fold in range(FOLDS)]
         given, uses = np.unique(stars, return_counts=True)
         # The odd half star is no step of the scale, but a rare whole star is.
         self._usual = given[(given == given.round()) | (uses >= uses.max() / 10)]
@@ -140,6 +153,6 @@ class Predictor:
     def predict(self, signals: Signals, keys: np.ndarray) -> tuple[Floats, Floats]:
         """The expected ratings, and the nearest that people give."""
         matrix = self._matrix(signals)
-        guesses = np.choose(keys % FOLDS, [model.predict(matrix) for model in self._models])
-        expected = np.clip(guesses, *self._range).round(2)
+        logits = np.choose(keys % FOLDS, [matrix @ weights[1:] + weights[0] for weights in self._models])
+        expected = (self._bottom + self._span * expit(logits)).round(2)
         return expected, self._usual[np.searchsorted((self._usual[1:] + self._usual[:-1]) / 2, expected)]

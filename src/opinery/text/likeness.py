@@ -35,5 +35,5 @@ def likeness(words: Sequence[str]) -> tuple[dict[str, float], list[str]]:
     found = tenths[rows] * (keys[rows] == wanted)[:, None]
     known = [word for word, croatian in zip(words, found[:, 0], strict=True) if croatian]
     # A word that most languages share, such as "pizza", is as common in Croatian as in the rest.
-    found[:, 0] = np.maximum(found[:, 0], np.median(found, axis=1))
+    found[:, 0] = np.maximum(found[:, 0], np.sort(found)[:, len(LANGUAGES) // 2])
     return dict(zip(LANGUAGES, (found.sum(axis=0) / 10).tolist(), strict=True)), known
