@@ -1,6 +1,5 @@
 """Prints the tables of the engine `opine` in docs/figures/opine.md: python -m benchmarks.opine DATA"""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -98,10 +97,8 @@ def languages(data: Path, part: str) -> Iterator[Row]:
 
 def speed(data: Path, part: str) -> Iterator[Row]:
     texts = [review.text for review in tbod(data, "headphones", part).train]
-    began = time.process_time()
-    pipeline = engine(Setting(corpus=lambda: [Review("", text) for text in texts]))
-    yield "Survey of the input, CPU seconds", "", f"{time.process_time() - began:.0f}"
-    yield papers.speed(pipeline, texts)
+    reviews = [Review("", text) for text in texts]
+    yield papers.speed(lambda: engine(Setting(corpus=lambda: reviews)), texts, "survey and parsing included")
 
 
 if __name__ == "__main__":

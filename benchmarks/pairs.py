@@ -63,7 +63,7 @@ def languages(data: Path, part: str) -> Iterator[Row]:
 def speed(data: Path, part: str) -> Iterator[Row]:
     split = tbod(data, "headphones", part)
     pipeline = Pipeline(Parser.load("en"), stages(learnt(split), Domain(split.taxonomy)))
-    yield papers.speed(pipeline, [review.text for review in split.train])
+    yield papers.speed(lambda: pipeline, [review.text for review in split.train], "parsing included")
 
 
 if __name__ == "__main__":

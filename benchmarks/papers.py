@@ -68,11 +68,11 @@ def shown(result: Counts | str) -> str:
     )
 
 
-def speed(pipeline: Pipeline, texts: Sequence[str]) -> Row:
+def speed(start: Callable[[], Pipeline], texts: Sequence[str], what: str) -> Row:
     count = sum(len(sentences.split(text)) for text in texts)
     began = time.process_time()
-    pipeline.extract(texts)
-    return "Sentences a second on one core, parsing included", "", f"{count / (time.process_time() - began):.0f}"
+    start().extract(texts)
+    return f"Sentences a second on one core, {what}", "", f"{count / (time.process_time() - began):.0f}"
 
 
 def main(description: str | None, tables: Mapping[str, Callable[[Path, str], Iterable[Row]]]) -> None:

@@ -9,7 +9,7 @@ from opinery.text.declension import readings
 _STAND_INS = {
     "adjectives": {"ima": "novim", "oga": "novog", "og": "novog", "om": "novom", "oj": "novoj", "ih": "novih",
                    "im": "novim", "a": "dobra", "e": "dobre", "i": "dobri", "o": "dobro", "u": "dobru", "": "dobar"},
-    "feminine": {"ama": "zemljama", "om": "vladom", "a": "vlada", "e": "zemlje", "i": "zemlji", "u": "vladu"},
+    "feminine": {"ama": "zemljama", "om": "odlukom", "a": "odluka", "e": "zemlje", "i": "zemlji", "u": "odluku"},
     "neuter": {"ima": "pitanjima", "om": "pitanjem", "em": "pitanjem", "a": "pitanja", "u": "pitanju", "": "pitanje"},
     "masculine": {"ima": "projektima", "om": "projektom", "em": "projektom", "a": "projekta", "e": "projekte",
                   "i": "projekti", "u": "projektu", "": "projekt"},

@@ -20,7 +20,7 @@ from opinery.text.terms import term
 def _drafts(review: Parsed, label: Opinion, clues: Clues) -> Iterator[Draft]:
     """The label as the engine would find it, with its likeliest clue."""
     named, said = named_aspect(label), label.opinion and Phrase.at(review, label.opinion)
-    aspect = named and Phrase.at(review, named)
+    aspect = Phrase.at(review, named) if named else None
     inside = [clue for clue in clues.phrases(review, said.sentence) if clue.places & said.places] if said else []
     clue = max(inside, key=lambda clue: sum(clues.of(Draft(), clue)[:2]), default=None)
     if aspect or (clue and not named):

@@ -72,8 +72,8 @@ def target(sentence: Sentence, word: Token, words: Words) -> tuple[str, Token | 
         if token.dep not in _SHARING or (token.dep == "parataxis" and token.pos != "ADJ"):
             break
         if token.dep in ("conj", "appos", "parataxis") and head.pos in NOUNS and not subject(sentence, head):
-            judged = any(child.dep == "amod" for child in sentence.children(head.index))
-            return ("list", head) if token.pos == "ADJ" and not judged else ("alone", None)
+            described = any(child.dep == "amod" for child in sentence.children(head.index))
+            return ("list", head) if token.pos == "ADJ" and not described else ("alone", None)
         token = head
     # Japanese gives the subject with the first of a row of predicates, which hangs on the last.
     for child in sentence.children(token.index):
@@ -152,7 +152,7 @@ def link_by_rule(review: Parsed, drafts: list[Draft]) -> list[Draft]:
         named = found and found not in draft.opinion.tokens and found.lemma not in ROLES[review.language].vague
         nouns = _with_conjuncts(sentence, found, rule) if found and named else []
         aspects = dict.fromkeys(apart_from(noun_phrase(review, number, noun), draft.opinion) for noun in nouns)
-        for aspect in [*filter(None, aspects)] or [None]:
+        for aspect in [each for each in aspects if each or not any(aspects)] or [None]:
             said = f"said of '{aspect.term}'" if aspect else "said of no noun"
             linked.append(draft.changed(Reason("link", f"rule: {rule}", said), aspect=aspect))
     return linked

@@ -30,7 +30,7 @@ _USUAL_CHARACTERS = 1_000_000  # About 13,000 sentences. More adds little but ti
 
 
 def sample(reviews: Sequence[Review], language: str) -> Sequence[Review]:
-    """Evenly spread, and no more than is worth parsing twice."""
+    """Evenly spread, and no more than is worth the wait before the first result."""
     most = _MOST_CHARACTERS.get(language, _USUAL_CHARACTERS)
     return reviews[:: math.ceil(sum(len(review.text) for review in reviews) / most) or 1]
 
@@ -103,7 +103,9 @@ def survey(reviews: Sequence[Parsed], ratings: Sequence[float | None], domain: D
     stages = first.judging(_FIRST_THRESHOLD)
     analyses = []
     for review, drafts, _ in corpus:
-        found = run([lambda review, _, drafts=drafts: list(drafts), *stages], review)
+        found = list(drafts)
+        for stage in stages:
+            found = stage(review, found)
         analyses.append(Analysis("", review.text, language, tuple(draft.finished(review.text) for draft in found)))
     features, nouns = assessed(analyses, language)
     scales = domain.scales or find_scales(analyses)
