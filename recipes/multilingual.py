@@ -9,6 +9,7 @@ import argparse
 import json
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -34,7 +35,7 @@ REPLAYED_WINDOWS = 3000
 CHABSA_SENTENCES = 400
 # How many of its commonest words each language keeps the pieces of. wordfreq files Croatian under Serbo-Croatian.
 COMMON_WORDS = {"en": 15_000, "sh": 60_000, "ja": 60_000}
-EPOCHS = 4
+EPOCHS = 6
 
 
 def _with_vocabulary(tokenizer: Tokenizer, kept: Sequence[int]) -> Tokenizer:
@@ -84,16 +85,20 @@ def chabsa_examples(data: Path) -> list[Example]:
 
 
 def own_examples(data: Path) -> list[Example]:
-    reviews = (review for language in LANGUAGES for review in corpus.written("train", language))
-    return [example for review in reviews for example in from_labels(corpus.without_test_sentences(review, data))]
+    """A copy of the written corpora for each epoch, varied as hasty writers vary: with slips, and without stops."""
+    vary = Variations(data)
+    written = (review for language in LANGUAGES for review in corpus.written("train", language))
+    examples = []
+    for review in [corpus.without_test_sentences(review, data) for review in written] * EPOCHS:
+        stops = vary.random.choices(["", ",、", ",、.。!！"], [6, 2, 2] if review.language == "hr" else [8, 1, 1])[0]
+        hasty = replace(review, text=review.text.translate(dict.fromkeys(map(ord, stops), " ")))
+        examples += [vary.misspelt(each) if vary.random.random() < 0.1 else each for each in from_labels(hasty)]
+    return examples
 
 
 def finish(student: Network, data: Path, own: list[Example], transfer: list[Example]) -> Iterator[float]:
-    """One pass over several copies of the corpora, each with other slips of the finger."""
-    vary = Variations(data)
-    varied = [vary.misspelt(example) if vary.random.random() < 0.1 else example for example in own * EPOCHS]
-    examples = [*varied, *chabsa_examples(data), *vary.random.sample(transfer, REPLAYED_WINDOWS)]
-    return train(student, examples, epochs=1, rate=1.5e-4, batch_words=700)
+    examples = [*own, *chabsa_examples(data), *random.Random(0).sample(transfer, REPLAYED_WINDOWS)]
+    return train(student, examples, epochs=1, rate=2e-4, head_rate=2e-3, batch_words=600)
 
 
 def main() -> None:

@@ -31,8 +31,8 @@ class Decoding:
 
     `calibration` is a logistic regression to the confidence. Its inputs are the logarithms of the probabilities of the
     opinion, of its absence, of the polarity and of the aspect, and of the opinion's length in words. A model learnt
-    from a user's labels adds the probabilities of the spans' edges and of the feature, and -1 each for an aspect that the
-    taxonomy does not list, for no opinion words and for no aspect. The intercept comes last.
+    from a user's labels adds the probabilities of the spans' edges and of the feature, and -1 each for an aspect that
+    the taxonomy does not list, for no opinion words and for no aspect. The intercept comes last.
 
     `features` name the columns of the feature head. Where the taxonomy's words suggest one, its odds are multiplied by
     `taxonomy_weight`.
@@ -80,7 +80,9 @@ class _Reading:
         left, right = int(row[HEADS[f"{kind}_left"]].argmax()), int(row[HEADS[f"{kind}_right"]].argmax())
         start, end = max(word - left, 0), min(word + right + 1, len(self.words))
         line_ends = [i for i in range(start, end) if i != word and not self.span((i, i + 1)).text]
-        return max([start, *(i + 1 for i in line_ends if i < word)]), min([end, *(i for i in line_ends if i > word)])
+        start = max([start, *(i + 1 for i in line_ends if i < word)])
+        start += start < word and self.window.words[start].form in ".,"  # That is the end of the clause before.
+        return start, min([end, *(i for i in line_ends if i > word)])
 
     def span(self, words: _Words) -> Span:
         return Span.of(self.text, self.window.words[words[0]].start, self.window.words[words[1] - 1].end)

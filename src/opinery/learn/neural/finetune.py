@@ -26,8 +26,8 @@ from opinery.records import Analysis
 _LEAST_REVIEWS = 5
 _DEV_SHARE = 7  # One part in so many.
 _WORDS_TO_READ = 400_000
-_FEWEST_EPOCHS, _MOST_EPOCHS = 3, 8
-_SMALL = 400  # An encoder's width, up to which it takes the higher rate.
+_FEWEST_EPOCHS, _MOST_EPOCHS, _MOST_EPOCHS_ANEW = 3, 8, 14
+_SMALL = 400  # An encoder's width, up to which it takes the higher rates.
 _MOSTLY_LISTED = 0.85
 
 
@@ -45,18 +45,19 @@ def _split(lesson: Lesson) -> tuple[Sequence[Analysis], Sequence[Analysis]]:
 
 def _train(network: Network, examples: Sequence[Example], lesson: Lesson) -> None:
     words = sum(len(example.forms) for example in examples)
-    epochs = min(max(round(_WORDS_TO_READ / words), _FEWEST_EPOCHS), _MOST_EPOCHS)
-    rate = 1.5e-4 if network.encoder.config.hidden_size <= _SMALL else 4e-5
+    # New heads take longer to settle than trained ones.
+    epochs = min(max(round(_WORDS_TO_READ / words), _FEWEST_EPOCHS), _MOST_EPOCHS_ANEW if lesson.base else _MOST_EPOCHS)
+    rate, head_rate = (1.5e-4, 2e-3) if network.encoder.config.hidden_size <= _SMALL else (5e-5, 7e-4)
     batch_words = min(20 + words // 8, 300 + words // 300, 800)  # Few labels still need enough steps.
     began = time.monotonic()
-    steps = train(network, examples, epochs=epochs, rate=rate, head_rate=2e-3, batch_words=batch_words)
+    steps = train(network, examples, epochs=epochs, rate=rate, head_rate=head_rate, batch_words=batch_words)
     for epoch, loss in enumerate(steps, 1):
         left = (time.monotonic() - began) / epoch * (epochs - epoch)
         lesson.note(f"Epoch {epoch} of {epochs}: loss {loss:.3f}, {left:.0f} s left")
 
 
 def _untuned(reviews: Sequence[Analysis], features: tuple[str, ...], guides: Guides) -> Decoding:
-    """Where nearly all labelled aspects are words of the taxonomy, the user labels no others, and those words are sure."""
+    """If nearly all labelled aspects are words of the taxonomy, the user labels no others, and trusts those."""
     named = [guides(r.language or "en").unlisted(label) for r in reviews for label in r.opinions if label.aspect]
     listed = bool(features and named) and 1 - sum(named) / len(named) > _MOSTLY_LISTED
     calibration = 1.0, -0.5, 1.0, 1.0, 0.0, 0.0, 1.0, 2.5 * listed, 0.0, 0.0, 0.0
