@@ -2,15 +2,19 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from opinery.io.folder import digest, publish
 from opinery.records import Opinion, Span
+
+Keys = NDArray[np.int64]
 
 
 def _span_columns(name: str) -> list[tuple[str, pa.DataType]]:
@@ -37,6 +41,7 @@ OPINION_COLUMNS = pa.schema(
 # `number` orders a review's opinions. A review without any has one row, where it is null.
 # `feature` is the engine's own choice, which most engines leave to placing.
 _CHUNK = pa.schema([("key", pa.int64()), ("number", pa.int32()), ("feature", pa.string()), *OPINION_COLUMNS])
+_NO_OPINION = (None,) * (len(_CHUNK) - 1)
 
 
 def key(text: str, language: str | None) -> int:
@@ -45,15 +50,18 @@ def key(text: str, language: str | None) -> int:
     return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest(), signed=True)
 
 
-def _row(opinion: Opinion) -> dict[str, Any]:
-    row = {name: getattr(opinion, name, None) for name in ("feature", *OPINION_COLUMNS.names)}
-    spans = ("aspect", "aspect", opinion.aspect), ("opinion", "opinion", opinion.opinion)
-    for text, prefix, span in (*spans, ("subject_text", "subject", opinion.subject_span)):
-        if span:
-            row |= {text: span.text, f"{prefix}_start": span.start, f"{prefix}_end": span.end}
-    row["aspect_of"] = [span.text for span in opinion.aspect_of]
-    row["aspect_of_start"] = [span.start for span in opinion.aspect_of]
-    return row
+def _cells(span: Span | None) -> tuple[str | None, int | None, int | None]:
+    return (span.text, span.start, span.end) if span else (None, None, None)
+
+
+def _row(opinion: Opinion) -> tuple[object, ...]:
+    """The feature, and then the `OPINION_COLUMNS`."""
+    return (
+        *(opinion.feature, opinion.polarity, opinion.strength, opinion.confidence),
+        *(*_cells(opinion.aspect), *_cells(opinion.opinion), opinion.negated),
+        *([span.text for span in opinion.aspect_of], [span.start for span in opinion.aspect_of]),
+        *(opinion.property, opinion.holder, opinion.subject, *_cells(opinion.subject_span)[:2]),
+    )
 
 
 def opinion_of(row: Mapping[str, Any]) -> Opinion:
@@ -84,26 +92,29 @@ class Chunks:
     def files(self) -> list[Path]:
         return sorted(self.path.glob("*.parquet"))
 
-    def keys(self) -> Iterator[int]:
+    def keys(self) -> Keys:
         """The reviews that are extracted already. A chunk that was damaged is dropped, to be extracted again."""
+        found = [np.zeros(0, np.int64)]
         for file in self.files():
             try:
                 with pq.ParquetFile(file, page_checksum_verification=True) as chunk:
-                    yield from chunk.read(use_threads=False)["key"].unique().to_pylist()
+                    found.append(np.unique(chunk.read(use_threads=False)["key"].to_numpy()))
             except PermissionError:
                 raise
             except (pa.ArrowInvalid, OSError):
                 file.unlink()
+        return np.concatenate(found)
 
     def add(self, opinions: Mapping[int, Sequence[Opinion]]) -> None:
         rows = [
-            {"key": review, **row}
+            (review, *row)
             for review, found in opinions.items()
-            for row in [{"number": number, **_row(opinion)} for number, opinion in enumerate(found)] or [{}]
+            for row in [(number, *_row(opinion)) for number, opinion in enumerate(found)] or [_NO_OPINION]
         ]
+        table = pa.table([*zip(*rows, strict=True)], schema=_CHUNK)
         self.path.mkdir(parents=True, exist_ok=True)
         partial = self.path / "partial"
-        pq.write_table(pa.Table.from_pylist(rows, _CHUNK), partial, compression="zstd", write_page_checksum=True)
+        pq.write_table(table, partial, compression="zstd", write_page_checksum=True)
         publish(partial, self.path / f"{digest(repr(list(opinions)).encode())}.parquet")
 
     def drop_other_models(self) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from copy import copy
 
 import duckdb
@@ -12,15 +11,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from opinery.domain.taxonomy import Taxonomy
+from opinery.io import phrasings
 from opinery.io.chunks import opinion_of
-from opinery.io.run import OPINIONS, REVIEWS, Database, Extraction, Run
-from opinery.records import Analysis, Opinion
-
-_PLACED = ("feature", "polarity", "property")
-# All that placing reads of an opinion. Those that agree in it are placed once.
-_PHRASING = """language, feature, polarity, negated, property, lower(aspect), lower(opinion), aspect_of,
-    aspect = subject_text AND aspect_start = subject_start"""
-_CHUNKS = "(FROM chunks UNION ALL BY NAME SELECT NULL::VARCHAR AS feature WHERE false)"  # Not all have that column.
+from opinery.io.run import REVIEWS, Database, Extraction, Run
+from opinery.records import Analysis
 
 
 class LiveRun(Run):
@@ -66,26 +60,12 @@ class Phrasings:
         self._run = run
         with pq.ParquetFile(run.path / REVIEWS) as file:
             self._reviews = _rows_joined(file.read())
-        if self._reviews["skipped"].null_count:
-            with extraction.connect() as connection:
-                query = f"""SELECT row, review_id, language, found.* EXCLUDE (key, number),
-                        hash({_PHRASING}) AS phrasing
-                    FROM reviews JOIN {_CHUNKS} AS found USING (key) WHERE skipped IS NULL AND confidence >= ?
-                    ORDER BY row, number"""
-                raw = connection.sql(query, params=[extraction.min_confidence]).to_arrow_table()
-            _, firsts, self._which = np.unique(raw["phrasing"].to_numpy(), return_index=True, return_inverse=True)
-            rows = (row for batch in raw.take(firsts).to_batches(10_000) for row in batch.to_pylist())
-            self._distinct = [(opinion_of(row), row["language"]) for row in rows]
-            self._raw = _rows_joined(raw.drop_columns(["language", "phrasing"]))
-        else:  # Nothing was analysed, so there are no chunks to take the columns from.
-            with pq.ParquetFile(run.path / OPINIONS) as file:
-                self._raw, self._distinct, self._which = file.read(), [], np.zeros(0, int)
+        raw = pa.concat_tables([phrasings.RAW.empty_table(), *phrasings.raw_opinions(extraction)])
+        firsts, self._which = phrasings.distinct(raw)
+        self._distinct = list(phrasings.opinions_of(firsts))
+        self._raw = _rows_joined(raw)
 
-    def placed(self, taxonomy: Taxonomy, place: Callable[[Opinion, str], Opinion]) -> LiveRun:
+    def placed(self, taxonomy: Taxonomy, place: phrasings.Place) -> LiveRun:
         """The run as `opinery report` would write it with this taxonomy."""
-        placed = [place(opinion, language) for opinion, language in self._distinct]
-        opinions = self._raw
-        for name in _PLACED:
-            values = pa.array([getattr(opinion, name) for opinion in placed], pa.string())
-            opinions = opinions.set_column(opinions.column_names.index(name), name, values.take(self._which))
-        return LiveRun(self._run, taxonomy, self._reviews, opinions)
+        placings = [phrasings.placing(place(opinion, language)) for opinion, language in self._distinct]
+        return LiveRun(self._run, taxonomy, self._reviews, phrasings.with_placings(self._raw, placings, self._which))

@@ -38,6 +38,7 @@ REVIEW_COLUMNS = pa.schema(
     ]
 )
 BATCH = 10_000
+CONFIDENT = "confidence >= getvariable('min_confidence')"  # For the queries of an `Extraction`.
 
 
 def write_table(path: Path, rows: Iterable[dict[str, Any]], schema: pa.Schema) -> None:
@@ -80,25 +81,29 @@ class Extraction:
     def __init__(self, reviews: Path, chunks: Chunks, min_confidence: float) -> None:
         self._database = Database()
         self._views = {"reviews": [reviews], "chunks": chunks.files()}
-        self.min_confidence = min_confidence
+        self._min_confidence = min_confidence
 
-    def batches(self, query: str, *parameters: object) -> Iterator[pa.RecordBatch]:
-        """The result of a query on the views `reviews` and `chunks`; nothing if no review was analysed."""
+    def batches(self, query: str) -> Iterator[pa.RecordBatch]:
+        """The result of a query on the views `reviews` and `chunks`; nothing if no review was analysed.
+
+        It takes no parameters, as DuckDB holds in memory the whole result of a query that has any.
+        """
         if self._views["chunks"]:
             with self._database.connect(**self._views) as connection:
-                yield from connection.execute(query, parameters).to_arrow_reader(BATCH)
+                connection.execute("SET VARIABLE min_confidence = ?", [self._min_confidence])
+                yield from connection.sql(query).to_arrow_reader(BATCH)
 
-    def _rows(self, query: str, *parameters: object) -> Iterator[dict[str, Any]]:
-        return (row for batch in self.batches(query, *parameters) for row in batch.to_pylist())
+    def _rows(self, query: str) -> Iterator[dict[str, Any]]:
+        return (row for batch in self.batches(query) for row in batch.to_pylist())
 
     def sample(self, size: int) -> list[Analysis]:
         """Up to `size` distinct reviews. Keys are hashes, so the lowest make a seeded sample."""
-        chosen = "SELECT min(row) FROM reviews WHERE skipped IS NULL GROUP BY key ORDER BY key LIMIT ?"
+        chosen = f"SELECT min(row) FROM reviews WHERE skipped IS NULL GROUP BY key ORDER BY key LIMIT {size}"
         query = f"SELECT key, review_id, text, language FROM reviews WHERE row IN ({chosen}) ORDER BY key"
-        reviews, found = list(self._rows(query, size)), defaultdict(list)
+        reviews, found = list(self._rows(query)), defaultdict(list)
         if reviews:
-            query = "FROM chunks WHERE key <= ? AND confidence >= ? ORDER BY number"
-            for row in self._rows(query, reviews[-1]["key"], self.min_confidence):
+            query = f"FROM chunks WHERE key <= {reviews[-1]['key']} AND {CONFIDENT} ORDER BY number"
+            for row in self._rows(query):
                 found[row["key"]].append(opinion_of(row))
         return [Analysis(row["review_id"], row["text"], row["language"], tuple(found[row["key"]])) for row in reviews]
 

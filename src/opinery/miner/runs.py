@@ -6,12 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from opinery.domain.placing import Placer
 from opinery.domain.resources import Domain, Override, ScaleRow
 from opinery.errors import OpineryError
 from opinery.io import chunks
 from opinery.io.domain import TAXONOMY, read_domain, read_taxonomy, taxonomy_file
 from opinery.io.folder import Folder, digest
+from opinery.io.phrasings import write_opinions
 from opinery.io.run import OPINIONS, REVIEW_COLUMNS, REVIEWS, Extraction, Run, review_keys, write_table
 from opinery.miner.extraction import Runner, Task, extract_batches, task_of
 from opinery.records import Review
@@ -29,7 +32,7 @@ def store(
     advance: Callable[[int], None],
 ) -> None:
     """Stage the table of reviews, and extract those that are in no chunk yet."""
-    known = set(stored.keys())
+    known = set(stored.keys().tolist())
 
     def rows() -> Iterator[tuple[dict[str, Any], Task | None]]:
         for number, (review, language) in enumerate(reviews):
@@ -78,7 +81,7 @@ def check_taxonomy(folder: Folder, given: bytes | None) -> None:
 def _same_input(folder: Folder) -> bool:
     """Whether most reviews of the earlier run are still there."""
     earlier = review_keys(folder.path / REVIEWS)
-    return 2 * len(earlier & review_keys(folder.staging / REVIEWS)) > len(earlier)
+    return 2 * int(np.isin(earlier, review_keys(folder.staging / REVIEWS)).sum()) > len(earlier)
 
 
 def choose_taxonomy(folder: Folder, given: bytes | None, extraction: Extraction) -> bytes:
@@ -99,8 +102,9 @@ def derive(folder: Folder, info: dict[str, Any], extraction: Extraction, taxonom
     staged, kept = folder.staging / TAXONOMY, folder.path / TAXONOMY
     unchanged = kept.exists() and kept.read_bytes() == taxonomy
     staged.write_bytes(taxonomy)
-    placer = Placer(replace(domain, taxonomy=read_taxonomy(staged)), embed)
-    extraction.write_opinions(folder.staging / OPINIONS, placer)
+    write_opinions(
+        folder.staging / OPINIONS, extraction, Placer(replace(domain, taxonomy=read_taxonomy(staged)), embed)
+    )
     info = info | {"written": folder.info.get("written", {}) if unchanged else {TAXONOMY: digest(taxonomy)}}
     folder.stage_info(info)
     folder.stage_info(info | {"counts": Run(folder.staging).count()})
@@ -113,7 +117,7 @@ def derive(folder: Folder, info: dict[str, Any], extraction: Extraction, taxonom
 def extraction_of(run: Path, info: dict[str, Any], reviews: Path) -> Extraction:
     """The stored extraction of a finished run, whose table of reviews is at `reviews`."""
     stored = chunks.Chunks(run, info["model"])
-    if not review_keys(reviews) <= set(stored.keys()):
+    if not np.isin(review_keys(reviews), stored.keys()).all():
         raise OpineryError(f"Part of the extraction in {run} is missing. Give the 'opinery mine' command again.")
     return Extraction(reviews, stored, info["settings"]["min_confidence"])
 
