@@ -40,6 +40,15 @@ def _is_english(word: str) -> bool:
     return word in vocabulary.rows() or (word.isascii() and lemma(word) in vocabulary.rows())
 
 
+def _surely_english(found: list[str]) -> bool:
+    """Told from the words alone, which spares most English the slow models."""
+    if 8 * sum(word in _ENGLISH for word in found) >= len(found):
+        return True
+    common = [word for word in found if vocabulary.zipf(word) >= _COMMON_ZIPF]
+    telling, share = sum(len(word) > 3 for word in common), len(common) / len(found)
+    return (telling >= 4 and share >= 0.6) or (telling == 3 and share >= 0.8)
+
+
 def _by_words(found: list[str]) -> str | None:
     """Croatian or a neighbour, if the words clearly say so. Croatian's diacritics make no difference here."""
     scores, known = likeness(found)
@@ -62,9 +71,11 @@ def _guess(found: list[str], latin: bool) -> str | None:
     best, score = ranked[0]
     if not latin:
         return str(best)
+    if best in ("en", "pcm"):
+        return "en"
     english = sum(map(_is_english, found)) / len(found)
     lead = score - dict(ranked)["en"]
-    if best in ("en", "pcm") or lead < _MARGIN * english or (english > 0.8 and lead < 4 * len(found)):
+    if lead < _MARGIN * english or (english > 0.8 and lead < 4 * len(found)):
         return "en"
     if best not in _WIDESPREAD and english > 0.7:
         return "en"
@@ -93,7 +104,7 @@ def detect(text: str) -> str | None:
     found = [word for word in _words(text) if not japanese.is_in(word)]
     letters = "".join(found)
     latin = letters.isascii() or 2 * len(_LATIN.findall(letters)) >= len(letters)
-    if latin and found and 8 * sum(word in _ENGLISH for word in found) >= len(found):
+    if latin and found and _surely_english(found):
         return "en"
     if len(letters) < 2:
         return None
