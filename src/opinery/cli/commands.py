@@ -1,5 +1,6 @@
 """The commands."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -97,7 +98,8 @@ def learn(
     miner.learn(
         labels, output, favour=favour, base=base, dev=dev or (), unlabelled=[*(unlabelled or ())], options=options
     )
-    print(f"Domain: {output}")
+    engine = "" if miner.engine == "neural" else f" --engine {miner.engine}"
+    print(f"Domain: {output}\nNext: opinery mine FILE -o RUN --domain {shlex.quote(str(output))}{engine}")
 
 
 app.command()(evaluate)

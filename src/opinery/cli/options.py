@@ -47,7 +47,7 @@ _OPTIONS = {
 }
 ALL = tuple(_OPTIONS)[:-2]
 SCORING = ALL[:8]
-LEARNING = "taxonomy", "domain", "engine", "language", "parser"
+LEARNING = "taxonomy", "domain", "engine", "language", "threads", "parser", "text"
 PLACING = ALL[:3]
 EXTRACTING = ALL[3:]
 Command = Callable[..., None]

@@ -26,4 +26,5 @@ class Lesson:
     dev: Sequence[Analysis] = ()
     base: str | None = None
     start: Path | None = None
+    threads: int | None = None
     note: Callable[[str], None] = lambda line: None

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from opinery.neural.engine import NeuralEngine
 
 ENGINES = ("neural", "patterns", "pairs", "opine", "window")
-LEARNERS = ENGINES[:3]
+LEARNERS, COUNTERS = ENGINES[:3], ENGINES[3:]  # The latter count words in their input instead.
 LANGUAGES = ("en", "hr", "ja")
 
 
@@ -59,7 +59,7 @@ class Engines:
     @property
     def counts_corpus(self) -> bool:
         """Whether a review's result depends on the other reviews."""
-        return self.engine in ENGINES and self.engine not in LEARNERS
+        return self.engine in COUNTERS
 
     @property
     def languages(self) -> Sequence[str]:

@@ -16,7 +16,7 @@ from opinery.io.domain import TAXONOMY, own_domain, write_domain
 from opinery.io.folder import own
 from opinery.io.reviews.grid import cell_text
 from opinery.io.reviews.table import review_of
-from opinery.miner.engines import Engines
+from opinery.miner.engines import COUNTERS, Engines
 from opinery.miner.settings import Sources, listed
 from opinery.miner.teaching import Teaching
 from opinery.records import Analysis
@@ -66,7 +66,7 @@ class Miner(Teaching):
     def extract_files(self, sources: Sources) -> Iterator[Analysis]:
         """Like `extract`, but streams the reviews of files or data frames."""
         domain = self._domain()
-        table = self._read(sources, details=self.engine != "neural")
+        table = self._read(sources, details=self.engine in COUNTERS)
         engines = self._engines(domain, lambda: self._identified(table))
         return self._analyse(self._identified(table, engines.languages), table.rows, engines, Placer(domain, embed))
 

@@ -120,6 +120,8 @@ class Teaching(Settings):
         domain = replace(self._domain(), taxonomy=labels.taxonomy)
         texts = [(Review(review.id, review.text), review.language) for review in reviews]
         engines = self._engines(domain, lambda: texts)
+        if unread := sum(language not in engines.languages for _, language in texts):
+            self.note(f"{unread:,} reviews are in a language that the engine has not learnt, and get no opinions")
         readable = [(review, language if language in engines.languages else None) for review, language in texts]
         return list(self._analyse(readable, len(texts), engines, Placer(domain, embed)))
 
@@ -143,5 +145,8 @@ class Teaching(Settings):
         if taxonomy is None and lesson.taxonomy:
             taxonomy = taxonomy_file(lesson.taxonomy)
         with own_domain(output, name, taxonomy) as folder:
-            learner.learn(replace(lesson, parser=self.parser, note=self.note), stage_learnt(folder, name, languages))
+            learner.learn(
+                replace(lesson, parser=self.parser, threads=self.threads, note=self.note),
+                stage_learnt(folder, name, languages),
+            )
             commit_domain(folder, taxonomy, Path(self.domain) if self.domain else None)

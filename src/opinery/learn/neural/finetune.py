@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+import torch
+
 from opinery import scoring
 from opinery.errors import OpineryError
 from opinery.learn.lesson import Lesson
@@ -49,6 +51,7 @@ def _train(network: Network, examples: Sequence[Example], lesson: Lesson) -> Non
     epochs = min(max(round(_WORDS_TO_READ / words), _FEWEST_EPOCHS), _MOST_EPOCHS_ANEW if lesson.base else _MOST_EPOCHS)
     rate, head_rate = (1.5e-4, 2e-3) if network.encoder.config.hidden_size <= _SMALL else (5e-5, 7e-4)
     batch_words = min(20 + words // 8, 300 + words // 300, 800)  # Few labels still need enough steps.
+    torch.set_num_threads(lesson.threads or torch.get_num_threads())
     began = time.monotonic()
     steps = train(network, examples, epochs=epochs, rate=rate, head_rate=head_rate, batch_words=batch_words)
     for epoch, loss in enumerate(steps, 1):
