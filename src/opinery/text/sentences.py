@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from sentencex import get_sentence_boundaries
@@ -15,7 +16,7 @@ _WORD = re.compile(
     r"https?://\S+"
     r"|\d+(?:[.,]\d+)+"
     # A capital inside a word starts another: exports glue lines together, as in "goodBattery".
-    rf"|[^\W_](?:(?!(?<=[a-z]{{3}})[A-Z][a-z]{{2}})[^\W_]|[{_MARKS}]|['’`´](?![sS]\b)(?=[^\W\d_]))*"
+    rf"|[^\W_](?:[a-z]+|(?!(?<=[a-z]{{3}})[A-Z][a-z]{{2}})[^\W_]|[{_MARKS}]|['’`´](?![sS]\b)(?=[^\W\d_]))*"
     r"|['’`´][sS]\b"
     # A run of one symbol is one word. Joiners, variation selectors and skin tones are not words.
     r"|([^\s\x00-\x1f\u200b-\u200f\ufe0f\ufeff\U0001f3fb-\U0001f3ff])\1*"
@@ -42,6 +43,7 @@ class Word(NamedTuple):
     end: int
 
 
+@lru_cache(20_000)
 def _form(word: str) -> str:
     if word.isascii() and word.isalpha() and len(word) < 4:
         return word.lower() if word.isupper() and word != "I" else word
@@ -124,4 +126,5 @@ def split(text: str, language: str = "en") -> list[list[Word]]:
             return "".join(word.split())[:_LONGEST_FORM]
         return croatian.restored(_form(croatian.unstretched(word))) if language == "hr" else _form(word)
 
-    return [[Word(form(shown[a:b]), origins[a], origins[b]) for a, b in spans] for spans in found if spans]
+    shape = form if unspaced or language == "hr" else _form
+    return [[Word(shape(shown[a:b]), origins[a], origins[b]) for a, b in spans] for spans in found if spans]
