@@ -23,13 +23,14 @@ _WORD = r"[\pL\pN']+|[!?]|\p{So}"
 # Japanese has no spaces, so each of its characters is a word, but for runs of katakana.
 _CHARACTER = r"[ァ-ー]+|[a-z0-9]+|[\pL!?！？]|\p{So}"
 _BARE = "replace(replace(strip_accents(lowered), 'đ', 'd'), 'dj', 'd')"
-_STEM = 5  # Letters. The rest of a Croatian word is mostly its ending.
+# A Croatian word is read as its first letters, without its ending, and in pieces, which see past its prefixes.
+_STEM, _PIECE = 5, 4
 _HAPPY = r"[:;]-?[)D]|<3|\^_?\^|[😀-😍😘🙂🤗🤩🥰👍👌❤♥💯🔥♪]"
 _SAD = r":'?-?\(|>_<|[😑-😖😞-😭🙁🙄🤬🤮👎💩☹]"
 # For each of the paper's kinds of signal: SQL for the hashes that are counted, and for its plain measures.
 _KINDS = {
     "words": (
-        """[hash(word) FOR word IN words]
+        """[hash(word) FOR word IN words] || [hash(piece, 1) FOR piece IN pieces]
         || [hash(pair[1] || ' ' || pair[2]) FOR pair IN list_zip(words, words[2:], true)]""",
         "",
     ),
@@ -90,7 +91,10 @@ def _read(tally: Tally, rows: pa.Array) -> Signals:
             SELECT row, text, CASE language
                 WHEN 'hr' THEN [word[:{_STEM}] FOR word IN regexp_extract_all({_BARE}, $word)]
                 WHEN 'ja' THEN regexp_extract_all(lowered, $character)
-                ELSE regexp_extract_all(lowered, $word) END AS words
+                ELSE regexp_extract_all(lowered, $word) END AS words,
+                CASE language WHEN 'hr' THEN flatten([
+                    [substr(' ' || word || ' ', place, {_PIECE}) FOR place IN range(1, greatest(2, len(word)))]
+                    FOR word IN regexp_extract_all({_BARE}, '[a-z]{{1,30}}')]) ELSE [] END AS pieces
             FROM (SELECT row, language, text[:{_LONGEST}] AS text, lower(text[:{_LONGEST}]) AS lowered
                 FROM reviews SEMI JOIN asked USING (row)))
         SELECT {columns} FROM texts LEFT JOIN judged USING (row) ORDER BY row""",
