@@ -1,6 +1,7 @@
 """What `opinery learn` reaches on the published benchmarks: python -m benchmarks.learning DATA WORK [TABLE...]
 
-Each model learns from its own train split alone and is tuned on dev. WORK keeps the models, so a stopped run resumes.
+Each model learns from its own train split alone and is tuned on dev. WORK keeps the models, so a stopped run
+resumes: empty it after changing the code or the shipped model.
 """
 
 import argparse

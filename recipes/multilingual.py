@@ -17,7 +17,7 @@ import torch
 import wordfreq
 from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 
-from opinery.learn.neural.examples import Coverage, Example, from_labels
+from opinery.learn.neural.examples import SPARSE, Example, from_labels
 from opinery.learn.neural.export import export, save_decoding
 from opinery.learn.neural.network import Network
 from opinery.learn.neural.training import train
@@ -81,7 +81,7 @@ def chabsa_examples(data: Path) -> list[Example]:
         )
         for sentence in random.Random(0).sample([s for s in sentences if s["opinions"]], CHABSA_SENTENCES)
     )
-    return [example for review in reviews for example in from_labels(review, Coverage(unlabelled=0, frame=False))]
+    return [example for review in reviews for example in from_labels(review, replace(SPARSE, unlabelled=0))]
 
 
 def own_examples(data: Path) -> list[Example]:

@@ -65,8 +65,12 @@ def map_batches(work: Callable[[In], Out], batches: Iterable[In]) -> Iterator[Ou
     size = min(_BATCHES_PER_CORE * max(int(ray.cluster_resources().get("CPU", 1)), 1), _MOST_BATCHES)
     while blocks := [packed(batch) for batch in islice(remaining, size)]:
         results = ray.data.from_arrow(blocks).map_batches(run, batch_size=None, batch_format="pyarrow")
-        for block in results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
-            for result in map(cloudpickle.loads, block["value"].to_pylist()):
-                if isinstance(result, OpineryError):
-                    raise result
-                yield result
+        try:
+            for block in results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
+                for result in map(cloudpickle.loads, block["value"].to_pylist()):
+                    if isinstance(result, OpineryError):
+                        raise result
+                    yield result
+        except ray.exceptions.RayError as error:
+            cause = str(error).strip().splitlines()[-1]
+            raise OpineryError(f"Ray failed ({cause}). Check that each node has Opinery, and resume.") from error

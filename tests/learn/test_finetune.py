@@ -169,3 +169,47 @@ def test_a_swapped_word_keeps_every_span_in_place(word, frame, before):
     assert {(o.aspect.text, o.opinion.text, o.feature) for r in made for o in r.opinions} == {
         (word, "tight", "sauce > other")
     }
+
+
+def test_renaming_the_product_keeps_what_was_learnt(learnt, tmp_path):
+    (tmp_path / "new.yaml").write_text(TAXONOMY.replace("sauce", "salsa"))
+    found = verdicts("That blend was painful.", domain=learnt[0], taxonomy=tmp_path / "new.yaml")
+    assert found == [("blend", "positive", "salsa > kick")]
+
+
+def test_going_on_from_a_domain_keeps_its_features(learnt):
+    network = loading.load(learnt[0] / "neural")
+    kick = network.words.weight[-2].clone()
+    network.widen(["sauce", "sauce > smell", "sauce > package", "sauce > kick"], ["sauce", "sauce > kick", None])
+    assert kick.any() and torch.equal(network.words.weight[-1], kick)
+    assert not network.words.weight[-3:-1].any()
+
+
+def test_a_learnt_threshold_does_not_change_another_language(learnt):
+    texts = ["Soba je bila čista, ali doručak nije ništa posebno. Osoblje je možda malo presporo."]
+    assert [o.opinion for o in opinery.extract(texts, domain=learnt[0])[0].opinions] == [
+        o.opinion for o in opinery.extract(texts)[0].opinions
+    ]
+
+
+def test_what_was_learnt_is_not_lost_to_another_language_or_to_discovery(learnt, sample, tmp_path):
+    with pytest.raises(OpineryError, match="would be lost"):
+        Miner(language="hr").learn(write(tmp_path / "labels.jsonl", sauce_labels()), learnt[0])
+    with pytest.raises(OpineryError, match="holds what was learnt"):
+        Miner().discover(sample, learnt[0])
+
+
+def test_a_failed_first_lesson_leaves_no_domain(tmp_path):
+    with pytest.raises(OpineryError, match="at least 5"):
+        Miner().learn(
+            write(tmp_path / "labels.jsonl", [label("Fine.", None, "Fine", "positive", None)]), tmp_path / "d"
+        )
+    with pytest.raises(OpineryError, match="not a domain"):
+        opinery.extract("Fine.", domain=tmp_path / "d")
+
+
+def test_labels_with_only_a_polarity_keep_every_opinion(tmp_path):
+    reviews = [label(review.text, None, None, review.opinions[0].polarity, None) for review in sauce_labels()]
+    domain = Miner().learn(write(tmp_path / "labels.jsonl", reviews), tmp_path / "domain")
+    found = verdicts("The mash is brutal. The label is lovely and the price is fair.", domain=domain)
+    assert found == [("mash", "positive", None), ("label", "positive", None), ("price", "positive", None)]

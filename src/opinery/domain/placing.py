@@ -49,10 +49,10 @@ class Placer:
             about = next(filter(None, map(properties.get, reversed(term(words, language).split()))), about)
         nouns = tuple(span.text.lower() for span in (opinion.aspect, *opinion.aspect_of) if span)
         names_product = opinion.aspect is not None and opinion.aspect == opinion.subject_span
-        feature = self._kept(opinion.feature) or self._feature(nouns, names_product, words, about, language)
+        feature = self.kept(opinion.feature) or self._feature(nouns, names_product, words, about, language)
         return self._overrides.apply(replace(opinion, feature=feature, property=about), language)
 
-    def _kept(self, path: str | None) -> str | None:
+    def kept(self, path: str | None) -> str | None:
         """The engine's feature, wherever the user has moved it."""
         return path if path is None or path in self._paths else self._by_name.get(leaf(path))
 

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -57,8 +57,8 @@ def _overrides(path: Path) -> Iterator[Override]:
 
 def read_domain(path: Path) -> Domain:
     """Any of the files may be missing, but not all."""
-    read_info(path / INFO)
-    if not any((path / name).exists() for name in (TAXONOMY, OVERRIDES, INFO)):
+    finished = "written" in (read_info(path / INFO) or {})
+    if not (finished or any((path / name).exists() for name in (TAXONOMY, OVERRIDES))):
         raise OpineryError(f"{path} is not a domain folder. Make one with: opinery discover FILE -o {path}")
     scales, lexicon = path / SCALES, path / LEXICON
     return Domain(
@@ -91,15 +91,21 @@ def _files(folder: Path, name: str = "") -> list[str]:
     return [file.relative_to(folder).as_posix() for file in (folder / name).rglob("*") if file.is_file()]
 
 
+def _refuse_edited(folder: Folder, names: Iterable[str]) -> None:
+    for name in filter(folder.edited, names):
+        raise OpineryError(f"{folder.path / name} has your edits. Give -o a new folder, or move that file away.")
+
+
 @contextmanager
 def own_domain(path: Path, engine: str | None = None, taxonomy: bytes | None = None) -> Iterator[Folder]:
     """Lock a folder to discover into, or to learn `engine` into, unless that would undo the user's edits."""
     with own(path, INFO, user_files=frozenset({OVERRIDES, TAXONOMY})) as folder:
+        if not engine and any(path.glob(f"*/{_LEARNT}")):
+            raise OpineryError(f"{path} holds what was learnt for its taxonomy. Give -o a new folder.")
         replaced = _files(path, engine) if engine else [SCALES, LEXICON]
         if not engine or (taxonomy and (path / TAXONOMY).exists() and (path / TAXONOMY).read_bytes() != taxonomy):
             replaced.append(TAXONOMY)
-        for name in filter(folder.edited, replaced):
-            raise OpineryError(f"{path / name} has your edits. Give -o a new folder, or move that file away.")
+        _refuse_edited(folder, replaced)
         yield folder
 
 
@@ -125,6 +131,7 @@ def commit_domain(folder: Folder, taxonomy: bytes | None, parent: Path | None = 
     written = {
         name: digest((folder.staging / name).read_bytes()) for name in _files(folder.staging) if name != OVERRIDES
     }
+    _refuse_edited(folder, written)  # The user may have saved one meanwhile.
     folder.stage_info({"written": folder.info.get("written", {}) | written})
     folder.commit()
 

@@ -85,7 +85,8 @@ class Engines:
             setting = replace(self.setting, language=language, corpus=lambda: self.corpus(language))
             return import_module(f"opinery.syntax.{self.engine}").engine(setting)  # type: ignore[no-any-return]
         if language not in self._learnt:
-            return shipped(language)
+            engine = shipped(language)
+            return replace(engine, decoding=engine.decoding.cut_at(self.min_confidence)) if self._learnt else engine
 
         from opinery.neural.engine import NeuralEngine
 
@@ -103,9 +104,14 @@ class Engines:
         if self.engine == "neural":
             folders += models.ENGLISH, models.MULTILINGUAL
         else:
-            facts += self.setting.parser, self.setting.orientation
+            facts += (
+                self.setting.parser,
+                self.setting.orientation,
+                self.setting.domain.lexicon,
+                self.setting.domain.scales,
+            )
         if self._learnt or self.engine != "neural":
-            facts += self.setting.domain.taxonomy, self.setting.domain.lexicon, self.setting.domain.scales
+            facts.append(self.setting.domain.taxonomy)
         if self.counts_corpus:
             facts += [[(review.text, review.rating) for review in self.corpus(language)] for language in LANGUAGES]
         total = hashlib.sha256(json.dumps(facts, default=repr).encode())

@@ -29,6 +29,12 @@ Paths = str | Path | Sequence[str | Path]
 _BETAS = {"balance": 1.0, "precision": 0.5}
 
 
+def _languages(reviews: Sequence[Analysis], several: bool) -> list[str]:
+    """The languages to learn, the main one first. The English model reads no other."""
+    (main, _), *others = Counter(review.language or "en" for review in reviews).most_common()
+    return [main, *(other for other, count in others if several and main != "en" and count >= len(reviews) / 5)]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Teaching(Settings):
     """The part of `Miner` that works with labels."""
@@ -130,16 +136,16 @@ class Teaching(Settings):
         learner: Any = import_module(f"opinery.learn.{name}")
         if not any(review.opinions for review in lesson.reviews):
             raise OpineryError("The files hold no label to learn from. Give files with labelled opinions.")
-        languages = [language or "en" for language, _ in Counter(r.language for r in lesson.reviews).most_common()]
-        # Only the multilingual model reads several languages.
-        languages = languages if name == "neural" and languages[0] != "en" else languages[:1]
+        languages = _languages(lesson.reviews, several=name == "neural")
         reviews = [review for review in lesson.reviews if review.language in languages]
         if left_out := len(lesson.reviews) - len(reviews):
-            self.note(
-                f"{left_out:,} reviews are not in '{languages[0]}' and are left out: learn them into another domain"
-            )
-        earlier = Path(self.domain, name) if self.domain else None
-        start = earlier if earlier and languages[0] in learnt_languages(earlier) else None
+            self.note(f"{left_out:,} reviews are not in '{languages[0]}', and are left out. Learn them separately")
+        earlier = learnt_languages(Path(self.domain, name)) if self.domain else []
+        start = Path(self.domain or "", name) if languages[0] in earlier else None
+        if start and name == "neural" and not lesson.base:
+            languages += [language for language in earlier if language not in languages]
+        for lost in {*learnt_languages(output / name)} - {*languages}:
+            raise OpineryError(f"{output} has learnt the language '{lost}', which would be lost. Give -o a new folder.")
         unlabelled = [review for review, found in self._identified(lesson.unlabelled) if found in languages]
         lesson = replace(lesson, reviews=reviews, unlabelled=unlabelled, language=languages[0], start=start)
         if taxonomy is None and lesson.taxonomy:

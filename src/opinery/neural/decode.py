@@ -45,6 +45,15 @@ class Decoding:
     features: tuple[str, ...] = ()
     taxonomy_weight: float = 1.0
 
+    def cut_at(self, threshold: float) -> "Decoding":
+        """With the confidence shifted, so that `threshold` keeps the opinions that `min_confidence` keeps now."""
+        shift = _logit(max(threshold, 0.001)) - _logit(self.min_confidence)
+        return replace(self, calibration=(*self.calibration[:-1], self.calibration[-1] + shift))
+
+
+def _logit(probability: float) -> float:
+    return math.log(probability / (1 - probability))
+
 
 @cache
 def _segments(width: int) -> tuple[NDArray[np.int64], NDArray[np.int64], Scores]:
@@ -150,19 +159,19 @@ class _Reading:
         self, opinion: Opinion, fields: Scores, aspect: _Words | None, guide: Guide | None
     ) -> tuple[Opinion, float]:
         """Only a feature that differs from the taxonomy's is set, so that the others follow later edits of it."""
-        features = self.decoding.features
-        if not features:
+        if not (guide and self.decoding.features):
             return opinion, 1.0
+        features = guide.current(self.decoding.features)
         odds = fields[WIDTH + 1 :].copy()
         if aspect:
             odds = np.sqrt(odds * self.words[slice(*aspect), WIDTH + 1 :].mean(axis=0))
-        suggested = guide.place(opinion).feature if guide else None
-        if suggested in features:
+        suggested = guide.place(opinion).feature
+        if suggested and suggested in features:
             odds[features.index(suggested)] *= self.decoding.taxonomy_weight
-        best = features[odds.argmax()]
-        # A feature that was added after learning is one that the model could not have chosen.
-        keep = best == suggested or (suggested is not None and suggested not in features)
-        return opinion if keep else replace(opinion, feature=best), float(odds.max() / odds.sum())
+        best, chance = features[odds.argmax()], float(odds.max() / odds.sum())
+        # The model cannot have ruled out a feature that was added later, and it must be sure to place the unplaced.
+        overrules = suggested in features if suggested else chance > 0.5
+        return replace(opinion, feature=best) if overrules and best != suggested else opinion, chance
 
     def opinions(self, words: _Words, sure: float, guide: Guide | None) -> Iterator[Decoded]:
         start, end = words
@@ -203,9 +212,7 @@ def decode(
     text: str, window: Window, scores: Scores, links: Scores, decoding: Decoding, guide: Guide | None
 ) -> list[Decoded]:
     """The window's opinions in text order."""
-    if scores[window.context :, _OPINION].max() <= np.log(
-        decoding.opinion_threshold / (1 - decoding.opinion_threshold)
-    ):
+    if scores[window.context :, _OPINION].max() <= _logit(decoding.opinion_threshold):
         return []
     reading = _Reading(text, window, scores, links, decoding)
     return [found for words, sure in reading.opinion_spans() for found in reading.opinions(words, sure, guide)]

@@ -42,7 +42,8 @@ class NeuralEngine:
         try:
             session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
             tokenizer = WordTokenizer(Tokenizer.from_file(str(folder / TOKENIZER)))
-            decoding = Decoding(**json.loads((folder / DECODING).read_bytes()))
+            fields = json.loads((folder / DECODING).read_bytes()).items()
+            decoding = Decoding(**{name: tuple(value) if isinstance(value, list) else value for name, value in fields})
         except Exception as error:  # Neither library has a base class for its errors.
             raise OpineryError(f"The model in {folder} is damaged or incomplete. Copy or learn it again.") from error
         return cls(session, tokenizer, decoding, language)

@@ -1,9 +1,11 @@
 """What a taxonomy's own words say about an opinion, for a model that was learnt beside that taxonomy."""
 
+from functools import cache
+
 from opinery.domain.placing import Placer
 from opinery.domain.resources import Domain
 from opinery.domain.taxonomy import Taxonomy
-from opinery.records import Opinion
+from opinery.records import PATH_SEPARATOR, Opinion
 from opinery.text.terms import term
 from opinery.text.vectors import embed
 
@@ -14,6 +16,12 @@ class Guide:
         self.placer = Placer(Domain(taxonomy), embed)
         features = taxonomy.features.values() if taxonomy else ()
         self._listed = {term(word, language) for feature in features for word in (feature.name, *feature.words)}
+        self._root = taxonomy and taxonomy.root.name
+        self.current = cache(self._current)
+
+    def _current(self, paths: tuple[str, ...]) -> list[str | None]:
+        """Where the features that a model learnt lie now. None for one that was renamed or deleted."""
+        return [self.placer.kept(path) if PATH_SEPARATOR in path else self._root for path in paths]
 
     def place(self, opinion: Opinion) -> Opinion:
         return self.placer(opinion, self.language)

@@ -18,6 +18,7 @@ _HEAD_NUMBER = {name: number for number, name in enumerate(layout(own_width(2)))
 _NOUN_HEADS = [_HEAD_NUMBER["noun_left"], _HEAD_NUMBER["noun_right"]]
 _REMEMBERED = 0.3
 _OVERLOOKED = 0.6  # People miss opinions, so where the starting model sees one, its lack of a label counts less.
+FRAME = frozenset({"negated", "holder", "subject", "subject_span", "aspect_of"})
 Values = NDArray[np.float16]
 
 
@@ -39,7 +40,7 @@ class Coverage:
 
     unlabelled: float = 1.0  # How far a word without a label counts as no opinion.
     implicit: bool = True  # Whether a label without an aspect says that there is none.
-    frame: bool = True  # Whether negation, holder, subject and chains are labelled.
+    frame: frozenset[str] = FRAME  # Those of these fields that are labelled.
     features: Sequence[str] | None = None  # The columns of the feature head, if the model has heads of its own.
 
     @property
@@ -48,7 +49,7 @@ class Coverage:
 
 
 # Public sets leave opinions out, and call many an aspect implicit that the text does name.
-SPARSE = Coverage(unlabelled=0.3, implicit=False, frame=False)
+SPARSE = Coverage(unlabelled=0.3, implicit=False, frame=frozenset())
 COMPLETE = Coverage()
 
 
@@ -101,8 +102,8 @@ class _Labeller:
             fields["property"] = PROPERTIES.index(label.property)
         if self.coverage.features and label.feature in self.coverage.features:
             fields["feature"] = self.coverage.features.index(label.feature)
-        if self.coverage.frame:
-            fields |= {"negated": label.negated, "holder": label.holder == "other", "subject": label.subject == "other"}
+        frame = {"negated": label.negated, "holder": label.holder == "other", "subject": label.subject == "other"}
+        fields |= {head: value for head, value in frame.items() if head in self.coverage.frame}
         return {head: value for head, value in fields.items() if head in self.heads}
 
     def add(self, label: Opinion, anchor: Span | None) -> None:
@@ -113,8 +114,9 @@ class _Labeller:
         self.reach("opinion", words)
         if label.aspect or self.coverage.implicit:
             self.link(ASPECT, words, label.aspect)
-        if self.coverage.frame and words:
+        if "subject_span" in self.coverage.frame and words:
             self.link(SUBJECT_SPAN, words, label.subject_span)
+        if "aspect_of" in self.coverage.frame and words:
             for piece, whole in zip((label.aspect, *label.aspect_of), (*label.aspect_of, None), strict=True):
                 self.link(ASPECT_OF, self.covered(piece), whole)
 

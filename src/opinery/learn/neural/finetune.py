@@ -54,9 +54,13 @@ def _train(network: Network, examples: Sequence[Example], lesson: Lesson) -> Non
     torch.set_num_threads(lesson.threads or torch.get_num_threads())
     began = time.monotonic()
     steps = train(network, examples, epochs=epochs, rate=rate, head_rate=head_rate, batch_words=batch_words)
-    for epoch, loss in enumerate(steps, 1):
-        left = (time.monotonic() - began) / epoch * (epochs - epoch)
-        lesson.note(f"Epoch {epoch} of {epochs}: loss {loss:.3f}, {left:.0f} s left")
+    try:
+        for epoch, loss in enumerate(steps, 1):
+            left = (time.monotonic() - began) / epoch * (epochs - epoch)
+            lesson.note(f"Epoch {epoch} of {epochs}: loss {loss:.3f}, {left:.0f} s left")
+    except (torch.OutOfMemoryError, torch.AcceleratorError) as error:
+        cause = str(error).splitlines()[0].partition(".")[0]
+        raise OpineryError(f"The GPU failed ({cause}). Set CUDA_VISIBLE_DEVICES= to learn on the CPU.") from None
 
 
 def _untuned(reviews: Sequence[Analysis], features: tuple[str, ...], guides: Guides) -> Decoding:
@@ -78,15 +82,16 @@ def learn(lesson: Lesson, folder: Path) -> None:
     """Write a model into `folder`: the fine-tuned one, or else the starting one with a tuned threshold."""
     reviews, dev = _split(lesson)
     goal, guides = Goal.of(lesson.reviews, lesson.beta), cache(lambda language: Guide(lesson.taxonomy, language))
-    named = goal.features and lesson.taxonomy and len(lesson.taxonomy.features) > 1
-    features = tuple(lesson.taxonomy.features) if lesson.taxonomy and named else ()
     start = lesson.start or shipped(lesson.language)
     network = Network.from_encoder(lesson.base) if lesson.base else loading.load(start)
     lesson.note(f"Learning from {len(reviews):,} reviews, and tuning on {len(dev):,} others")
 
     first = NeuralEngine.load(start)
+    learnt = [] if lesson.base else guides(lesson.language).current(first.decoding.features)
+    paths = tuple(lesson.taxonomy.features) if lesson.taxonomy else ()
+    features = paths if len(paths) > 1 and (goal.features or any(learnt)) else ()
     coverage = partial.coverage_of(lesson.reviews, goal, features)
-    network.widen(coverage.width)
+    network.widen(features, learnt)
     swapped = swaps(reviews, lesson.taxonomy, guides) if lesson.taxonomy and features else []
     _train(network, partial.examples([*reviews, *swapped], goal, coverage, first, guides), lesson)
     export(network, folder)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,12 @@ def mostly_worded(reviews: Sequence[Analysis]) -> bool:
     """Whether the labels give opinion words as a rule, so that one without them stands for an implicit opinion."""
     worded = [label.opinion is not None for review in reviews for label in review.opinions]
     return 2 * sum(worded) > len(worded)
+
+
+def _leading(review: Analysis) -> list[Opinion]:
+    """The opinions, those of the commonest polarity first."""
+    votes = Counter(opinion.polarity for opinion in review.opinions)
+    return sorted(review.opinions, key=lambda opinion: (-votes[opinion.polarity], -opinion.confidence))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,8 +43,13 @@ class Goal:
             aspects=any(label.aspect for label in labels),
             features=2 * sum(label.feature is not None for label in labels) > len(labels),
             neutral=scoring.has_neutral(reviews),
-            exact=mostly_worded(reviews),
+            exact=mostly_worded(reviews) and any(label.aspect for label in labels),
         )
+
+    @property
+    def counts_opinions(self) -> bool:
+        """Labels with nothing but a polarity judge a review as a whole, however many opinions it has."""
+        return self.worded or self.aspects or self.features
 
     def close(self, predicted: Opinion, gold: Opinion) -> bool:
         """Whether they agree on all that the labels hold, where spans need only overlap."""
@@ -55,6 +67,9 @@ class Goal:
 
     def measures(self, predicted: Sequence[Analysis], gold: Sequence[Analysis]) -> dict[str, float]:
         both = list(zip(predicted, gold, strict=True))
+        if not self.counts_opinions:
+            verdicts = ((_leading(ours)[: len(theirs.opinions)], theirs.opinions) for ours, theirs in both)
+            return {"polarity": scoring.count(verdicts, self.close).f(self.beta)}
         counts = {}
         if self.features:
             each = (scoring.recognition(scoring.countable(ours, self.neutral), theirs)[0] for ours, theirs in both)

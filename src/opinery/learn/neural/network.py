@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -10,7 +11,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 
 from opinery.errors import OpineryError
-from opinery.neural.heads import HEADS, LINK_DISTANCE, LINK_SIZE, LINKS, WIDTH
+from opinery.neural.heads import HEADS, LINK_DISTANCE, LINK_SIZE, LINKS, WIDTH, own_width
 from opinery.neural.tokens import WordTokenizer
 
 HIDDEN = 384
@@ -45,12 +46,15 @@ class Network(nn.Module):
             ) from None
         return cls(encoder, tokenizer)
 
-    def widen(self, width: int) -> None:
-        """Put new, untrained heads after those that every model has."""
-        old, self.words = self.words, nn.Linear(HIDDEN, width)
-        self.words.weight.data[:WIDTH], self.words.bias.data[:WIDTH] = old.weight.data[:WIDTH], old.bias.data[:WIDTH]
-        self.words.weight.data[WIDTH:] = self.words.bias.data[WIDTH:] = 0
+    def widen(self, features: Sequence[str], learnt: Sequence[str | None] = ()) -> None:
+        """Give it heads of its own. Those that it has already stay, as do the columns of the `learnt` features."""
+        old, self.words = self.words, nn.Linear(HIDDEN, own_width(len(features)))
+        self.words.weight.data[:] = self.words.bias.data[:] = 0
         self.words.bias.data[WIDTH] = -4
+        columns = {column: column for column in range(min(old.out_features, own_width(0)))}
+        columns |= {own_width(i): own_width(learnt.index(path)) for i, path in enumerate(features) if path in learnt}
+        for new, earlier in ((self.words.weight, old.weight), (self.words.bias, old.bias)):
+            new.data[[*columns]] = earlier.data[[*columns.values()]]
 
     def save(self, path: Path) -> None:
         save_model(self, str(path))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from opinery import scoring
-from opinery.learn.neural.examples import Coverage, Example, from_labels, from_teacher, remember
+from opinery.learn.neural.examples import FRAME, Coverage, Example, from_labels, from_teacher, remember
 from opinery.learn.neural.goal import Goal
 from opinery.learn.neural.tuning import Guides
 from opinery.neural.decode import decode
@@ -22,25 +22,30 @@ def _with_words(review: Analysis, found: Sequence[Opinion]) -> Analysis:
             return [label]
         if label.aspect:
             fitting = [opinion for opinion in found if scoring.overlap(opinion.aspect, label.aspect)]
-            fitting = [opinion for opinion in fitting if opinion.polarity == label.polarity] or fitting
         else:
             taken = [other.aspect for other in review.opinions if other.aspect]
             free = [o for o in found if not (o.aspect and any(map(o.aspect.overlaps, taken)))]
-            fitting = [opinion for opinion in free if opinion.polarity == label.polarity]
-            fitting = [opinion for opinion in fitting if opinion.feature == label.feature] or fitting
+            fitting = [opinion for opinion in free if label.feature and opinion.feature == label.feature] or free
+        fitting = [opinion for opinion in fitting if opinion.polarity == label.polarity] or fitting
         # One opinion a label, as that is how such labels count.
         surest = max(fitting, key=lambda opinion: opinion.confidence, default=label)
-        return [replace(label, opinion=surest.opinion)]
+        return [replace(label, opinion=surest.opinion)] if fitting or label.aspect or label.feature else []
 
     return replace(review, opinions=tuple(worded for label in review.opinions for worded in borrowed(label)))
 
 
+def _is_set(label: Opinion, field: str) -> bool:
+    return bool(getattr(label, field) != getattr(Opinion(polarity="neutral"), field))
+
+
 def coverage_of(reviews: Sequence[Analysis], goal: Goal, features: Sequence[str]) -> Coverage:
+    """A field that no label sets was not labelled, unless the labels began as the output of `extract`."""
     labels = [label for review in reviews for label in review.opinions]
+    whole = 2 * sum(label.property is not None and label.strength is not None for label in labels) > len(labels)
     return Coverage(
-        unlabelled=float(goal.worded or goal.aspects or goal.features),
+        unlabelled=float(goal.counts_opinions),
         implicit=goal.aspects,
-        frame=any(label.property or label.negated or label.subject == "other" for label in labels),
+        frame=FRAME if whole else frozenset(name for name in FRAME if any(_is_set(label, name) for label in labels)),
         features=features,
     )
 

@@ -17,7 +17,7 @@ from opinery.records import Analysis
 Guides = Callable[[str], Guide]  # By language.
 _THRESHOLDS = [step / 40 for step in range(39)]
 _PULL = 30
-_ENOUGH_TO_CALIBRATE = 150
+_ENOUGH_TO_CALIBRATE = 25
 
 
 class Trial:
@@ -62,14 +62,17 @@ class Trial:
                 matched = dict(scoring.pairs([opinion for opinion, _ in found], review.opinions, match))
                 evidence += [inputs for _, inputs in found]
                 right += [opinion in matched for opinion, _ in found]
-        if min(sum(right), len(right) - sum(right)) < _ENOUGH_TO_CALIBRATE / 3:
+        rarer = min(sum(right), len(right) - sum(right)) / len(self.goal.matches)
+        if rarer < _ENOUGH_TO_CALIBRATE or not self.goal.counts_opinions:
             return decoding
-        fit = LogisticRegression(C=10 if len(right) > 4 * _ENOUGH_TO_CALIBRATE else 1).fit(evidence, right)
+        fit = LogisticRegression(C=10 if len(right) > 600 else 1).fit(evidence, right)
         weights = (*fit.coef_[0], *fit.intercept_)
         return replace(decoding, calibration=tuple(round(float(weight), 4) for weight in weights))
 
     def with_threshold(self, decoding: Decoding) -> Decoding:
         """A small dev part gives a jagged curve. So it is smoothed, and few labels pull only weakly from the middle."""
+        if not self.goal.counts_opinions:
+            return decoding
         decoded = self.decoded(decoding)
         scores = [fmean(self._measures(decoded, least).values()) for least in _THRESHOLDS]
         smooth = np.convolve(np.pad(scores, 3, "edge"), np.array([1, 2, 3, 4, 3, 2, 1]) / 16, "valid")
