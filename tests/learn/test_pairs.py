@@ -148,6 +148,9 @@ def test_an_edited_row_changes_the_result(folder, tmp_path):
         ("statistics.npz", "junk", "damaged"),
         ("weights.csv", "classifier,fact,weight\nopinion,always,much\n", "line 2: 'much'"),
         ("weights.csv", "", "no row for the classifier"),
+        ("clues.csv", "term,kind\ncold,adjektive\n", "no kind 'adjektive'"),
+        ("clues.csv", "term,listed\ncold,5\n", "out of range"),
+        ("settings.csv", "setting,value\nthreshold,40\n", "from 0 to 1"),
         ("settings.csv", "setting,value\ntreshold,0.3\n", "no setting 'treshold'"),
     ],
 )

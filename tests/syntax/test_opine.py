@@ -11,7 +11,7 @@ from opinery.records import Analysis, Opinion, Review, Span
 from opinery.syntax.opine import engine, explicit_features, ranked_opinions, sentence_polarities
 from opinery.syntax.opine.clues import Clue, Clues
 from opinery.syntax.opine.orientation import Orient, Reading
-from opinery.syntax.opine.relaxation import Link, Step, relax
+from opinery.syntax.opine.relaxation import Step, relax
 from opinery.syntax.opine.survey import finding, sample
 from opinery.syntax.parsing import Parser
 from opinery.syntax.pipeline import run
@@ -102,7 +102,7 @@ def test_step_three_reads_the_sentence():
     assert abs(leans("I love this large scanner.", in_sentence=False)["large"]) < 0.001
 
 
-@given(st.lists(st.builds(Link, st.integers(0, 2), st.integers(0, 2), st.floats(-5, 5)), max_size=9))
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2), st.floats(-5, 5)), max_size=9))
 def test_relaxation_keeps_chances_and_has_no_favourite_side(links):
     initial = np.array([[0.8, 0.1, 0.1], [0.1, 0.2, 0.7], [0.3, 0.3, 0.4]])
     labels = relax(initial, links, Step(3, 1))

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opinery.domain.resources import LexiconRow
+from opinery.errors import OpineryError
 from opinery.io.tables import number, read_rows
 from opinery.records import Reason
 from opinery.syntax.opine.words import ROLES
@@ -63,7 +64,13 @@ class Guess(NamedTuple):
 def read_clues(path: Path) -> Iterator[Clue]:
     for line, (term, kind, *counts, about) in read_rows(path, Clue._fields, required=["term"], megabytes=20):
         uses, positive, negative, neutral, listed, strength = (number(cell, path, line) for cell in counts)
-        yield Clue(term.lower(), kind.lower(), uses, positive, negative, neutral, listed, strength, about)
+        term, kind = (" ".join(cell.lower().split()) for cell in (term, kind))
+        if kind.removeprefix(NEGATED).strip() not in _LISTED:
+            kinds = ", ".join(filter(None, _LISTED))
+            raise OpineryError(f"{path}, line {line}: there is no kind {kind!r}. Leave it empty, or use: {kinds}.")
+        if min(uses, positive, negative, neutral) < 0 or abs(listed) > 1:
+            raise OpineryError(f"{path}, line {line}: {term!r} is out of range. Counts start at 0; listed is -1 to 1.")
+        yield Clue(term, kind, uses, positive, negative, neutral, listed, strength, about)
 
 
 def from_lexicon(lexicon: Iterable[LexiconRow]) -> list[Clue]:

@@ -68,7 +68,7 @@ def _merged(mentions: Sequence[Node], links: Sequence[Link]) -> tuple[dict[Node,
     """One node for all equal mentions, numbered from 2: 0 and 1 are the fixed poles that ratings link from."""
     nodes = {node: number for number, node in enumerate(dict.fromkeys(mentions), 2)}
     of = [*(nodes[mention] for mention in mentions), 0, 1]
-    return nodes, [Link(of[a], of[b], weight) for a, b, weight in links if of[a] != of[b]]
+    return nodes, [(of[a], of[b], weight) for a, b, weight in links if of[a] != of[b]]
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Orient:
         for word, node in list(words.items()):
             for term, side in _relatives(word, language):
                 relative = Word(term, "adjective" if language == "en" else "", True)
-                joined.append(Link(words.setdefault(relative, len(words) + 2), node, side * _RELATIVE))
+                joined.append((words.setdefault(relative, len(words) + 2), node, side * _RELATIVE))
         guesses = [clues.guess(word.term, word.kind, adjective=word.adjective) for word in words]
         firmness = 1 + np.array([0, 0, *(guess.clue.uses for guess in guesses)]) / _FIRM_USES
         first = relax(np.vstack([_POLES, *(_row(*guess[:2]) for guess in guesses)]), joined, WORD_STEP, firmness)
@@ -142,8 +142,8 @@ def _corpus_links(corpus: Sequence[Reading]) -> Iterator[Link]:
     usual = mean([reading.stars for reading in corpus if reading.stars is not None] or [0])
     start = 0
     for review, drafts, stars in corpus:
-        yield from (Link(start + a, start + b, weight) for a, b, weight in neighbours(review, drafts))
+        yield from ((start + a, start + b, weight) for a, b, weight in neighbours(review, drafts))
         for number, draft in enumerate(drafts if stars is not None else (), start):
             lean = ((stars or 0) - usual) * sign(draft)
-            yield Link(-2 if lean > 0 else -1, number, _RATING * abs(lean))
+            yield -2 if lean > 0 else -1, number, _RATING * abs(lean)
         start += len(drafts)

@@ -11,18 +11,12 @@ from opinery.syntax.pipeline import Draft, Phrase
 from opinery.text.wordlists import WORDS
 
 Labels = NDArray[np.float64]  # A row for each node: the chances of positive, negative and neutral.
+# A source, a target and a weight. The source supports its own side, or with a negative weight the opposite one.
+Link = tuple[int, int, float]
 _ROUNDS = 4
 _JOINING = ("conj", "advcl", "appos", "parataxis")
 _SAME_ASPECT, _SAME_SENTENCE, _NEXT_SENTENCE = 1.0, 0.3, 0.15
 _FARTHEST = 8  # In drafts. It keeps the work linear in a review's length.
-
-
-class Link(NamedTuple):
-    """`source` supports its own side in `target`, or with a negative `weight` the opposite side."""
-
-    source: int
-    target: int
-    weight: float
 
 
 class Step(NamedTuple):
@@ -62,7 +56,7 @@ def _conjunction(sentence: Sentence, first: Token, second: Token, contrasts: Seq
 
 def _closeness(review: Parsed, first: Phrase, second: Phrase, same_aspect: bool) -> float:
     if first.sentence != second.sentence:
-        return _NEXT_SENTENCE * (abs(first.sentence - second.sentence) == 1)
+        return _NEXT_SENTENCE
     sentence, contrasts = review.sentences[first.sentence], WORDS[review.language].contrasts
     one, other = sorted((first.head, second.head))
     if one == other:
@@ -83,7 +77,9 @@ def neighbours(review: Parsed, drafts: Sequence[Draft]) -> Iterator[Link]:
     for i, first in enumerate(drafts):
         for j, second in enumerate(drafts[i + 1 : i + _FARTHEST], i + 1):
             if first.opinion and second.opinion:
+                if second.opinion.sentence > first.opinion.sentence + 1:
+                    break
                 same_aspect = first.aspect is not None and first.aspect == second.aspect
                 if weight := _closeness(review, first.opinion, second.opinion, same_aspect):
                     weight *= sign(first) * sign(second)
-                    yield from (Link(i, j, weight), Link(j, i, weight))
+                    yield from ((i, j, weight), (j, i, weight))

@@ -59,6 +59,8 @@ class Model:
         weights = _numbers(folder / WEIGHTS, _WEIGHT_COLUMNS, CLASSIFIERS)
         if not weights["opinion"]:
             raise OpineryError(f"{folder / WEIGHTS} has no row for the classifier 'opinion'. {_AGAIN}")
+        if not 0 <= (threshold := settings[_THRESHOLD].get("", cls.threshold)) <= 1:
+            raise OpineryError(f"{folder / SETTINGS} has the threshold {threshold:g}. Give one from 0 to 1.")
         rows = read_rows(folder / CUES, Cue._fields, megabytes=_MEGABYTES)
         cues = [Cue(a.lower(), b.lower(), number(n, folder / CUES, line), *rest) for line, (a, b, n, *rest) in rows]
         return cls(
@@ -66,7 +68,7 @@ class Model:
             _statistics(folder / STATISTICS),
             {name: Classifier(found) for name, found in weights.items()},
             [group for group in GROUPS if settings[group].get("", 1)],
-            settings[_THRESHOLD].get("", cls.threshold),
+            threshold,
         )
 
 
@@ -75,7 +77,7 @@ def _numbers(path: Path, columns: tuple[str, ...], names: Collection[str]) -> di
     found: dict[str, dict[str, float]] = {name: {} for name in names}
     for line, (name, *between, cell) in read_rows(path, columns, megabytes=_MEGABYTES):
         if name.lower() not in found:
-            raise OpineryError(f"{path}, line {line}: there is no {columns[0]} '{name}'. Use: {', '.join(names)}.")
+            raise OpineryError(f"{path}, line {line}: there is no {columns[0]} {name!r}. Use: {', '.join(names)}.")
         found[name.lower()]["".join(between)] = number(cell, path, line)
     return found
 
