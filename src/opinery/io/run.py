@@ -64,7 +64,7 @@ class Database:
             "autoinstall_known_extensions": False,
         }
         connection = duckdb.connect(config=settings)  # type: ignore[arg-type]
-        connection.execute("SET enable_progress_bar = false")
+        connection.execute("SET enable_progress_bar = false; SET enable_external_file_cache = false")
         for name, files in views.items():
             connection.read_parquet([_literal(file) for file in files], hive_partitioning=False).create_view(name)
         return connection
@@ -90,6 +90,8 @@ class Extraction:
         """
         if self._views["chunks"]:
             with self._database.connect(**self._views) as connection:
+                # The models may still be in memory. A second thread would need a budget of its own, and gain little.
+                connection.execute("SET threads = 1; SET memory_limit = '220MB'")
                 connection.execute("SET VARIABLE min_confidence = ?", [self._min_confidence])
                 yield from connection.sql(query).to_arrow_reader(BATCH)
 

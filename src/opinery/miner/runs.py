@@ -1,5 +1,6 @@
 """Fills a run folder: first the stored extraction, then everything that derives from it."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from opinery.domain.placing import Placer
 from opinery.domain.resources import Domain, Override, ScaleRow
@@ -97,17 +99,25 @@ def choose_taxonomy(folder: Folder, given: bytes | None, extraction: Extraction)
     return taxonomy_file(find_taxonomy(extraction.sample(DISCOVERY_SAMPLE), embed))
 
 
+def _release_memory() -> None:
+    """Allocators keep what a step has freed, and the next step's peak would come on top of it."""
+    gc.collect()
+    for pool in pa.default_memory_pool(), pa.system_memory_pool():
+        pool.release_unused()
+
+
 def derive(folder: Folder, info: dict[str, Any], extraction: Extraction, taxonomy: bytes, domain: Domain) -> None:
     """Place, summarise and report in the staging folder, which holds the reviews; then put it all in place."""
     staged, kept = folder.staging / TAXONOMY, folder.path / TAXONOMY
     unchanged = kept.exists() and kept.read_bytes() == taxonomy
     staged.write_bytes(taxonomy)
-    write_opinions(
-        folder.staging / OPINIONS, extraction, Placer(replace(domain, taxonomy=read_taxonomy(staged)), embed)
-    )
+    domain = replace(domain, taxonomy=read_taxonomy(staged))
+    _release_memory()
+    write_opinions(folder.staging / OPINIONS, extraction, Placer(domain, embed))
     info = info | {"written": folder.info.get("written", {}) if unchanged else {TAXONOMY: digest(taxonomy)}}
     folder.stage_info(info)
     folder.stage_info(info | {"counts": Run(folder.staging).count()})
+    _release_memory()
     write_report(Run(folder.staging), info["settings"]["by"])
     if unchanged or folder.edited(TAXONOMY):  # The user may have saved an edit while this ran.
         staged.unlink()
