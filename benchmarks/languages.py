@@ -16,8 +16,8 @@ import numpy as np
 import pyarrow as pa
 from sklearn.metrics import f1_score
 
-from benchmarks.accuracy import cases
-from benchmarks.common import extract
+from benchmarks.accuracy import _f1, cases
+from benchmarks.common import extract, predict
 from opinery import Miner, scoring
 from opinery.io.labels.cropinion import Candidates, Pair, read_pairs
 from opinery.io.reviews import read_reviews
@@ -29,6 +29,7 @@ from opinery.records import Opinion, Review, Span
 from opinery.summary import Tally
 from opinery.summary.predictor import Predictor, signals
 from opinery.text.croatian import fold
+from recipes import corpus
 
 LANGUAGES = {"en": "English", "hr": "Croatian", "ja": "Japanese"}
 CROPINION = "benchmark/cropinion"
@@ -117,11 +118,7 @@ def pairs(engine: NeuralEngine, data: Path, part: str) -> Iterator[Sequence[str]
     for name, decide in (("among the extracted opinions", _as_extracted), ("given the candidates", _as_asked)):
         found = np.array([linked for review in reviews for linked in decide(engine, review)])
         counts = scoring.Counts((found & labels).sum(), found.sum(), labels.sum())
-        yield (
-            f"CroPinion pairs {name}, F1",
-            f"{counts.f1:.1%} (P {counts.precision:.1%}, R {counts.recall:.1%})",
-            "82.2%",
-        )
+        yield f"CroPinion pairs {name}, F1", _f1(counts), "82.2%"
 
 
 def rated_reviews(data: Path, part: str) -> pa.Table:
@@ -172,6 +169,9 @@ def main() -> None:
     engines = {code: NeuralEngine.load(None if code == "en" else arguments.model, code) for code in LANGUAGES}
     print_rows(["M-ABSA", "Language", "P", "R", "F1", "Share of English"], m_absa(engines, data, part))
     rows = list(pairs(engines["hr"], data, part))
+    for code in ("hr", "ja"):
+        counts = scoring.count(predict(engines[code], corpus.written(part, code)))
+        rows.append((f"Model-labelled {LANGUAGES[code]} reviews, overlap F1", _f1(counts), ""))
     for code in ("hr", "ja") if arguments.cases else ():
         [(_, result)] = cases(engines[code], arguments.cases / f"{LANGUAGES[code].lower()}.jsonl")
         rows.append((f"{LANGUAGES[code]} cases passed", result.partition(";")[0], ""))
