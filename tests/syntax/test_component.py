@@ -1,5 +1,7 @@
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import spacy
@@ -54,3 +56,12 @@ def test_spacy_finds_it_without_an_import_and_without_loading_the_model():
         "import spacy, sys; nlp = spacy.blank('en'); assert 'onnxruntime' not in sys.modules; nlp.add_pipe('opinery')"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr == ""
+
+
+def test_the_examples_in_the_manual_run():
+    page = (Path(__file__).parents[2] / "docs/engines.md").read_text(encoding="utf-8")
+    names = {}
+    for block in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(block, names)
+    assert [(each.opinion.text, each.polarity) for each in names["opinions"]] == [("firm", "positive")]
+    assert names["found"] == [("battery", "positive"), ("screen", "negative")]

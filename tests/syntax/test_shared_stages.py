@@ -10,7 +10,7 @@ from opinery.syntax.conjunctions import joined_adjectives
 from opinery.syntax.counts import Counts
 from opinery.syntax.filters import Keep, drop_unreal, fix_overlaps
 from opinery.syntax.grading import Grade
-from opinery.syntax.paths import path, paths_from, pattern
+from opinery.syntax.paths import path, pattern
 from opinery.syntax.phrasebook import Phrasebook
 from opinery.syntax.pipeline import Draft, Phrase, Pipeline
 from opinery.syntax.special import LinkSpecial
@@ -49,18 +49,22 @@ def test_a_pattern_spells_the_way_up_and_down(tree):
 
 
 @given(st.lists(st.integers(0, 99), max_size=9), st.integers(0, 99))
-def test_walking_outwards_finds_the_path_to_every_token(tree, heads, start):
+def test_a_path_follows_edges_to_its_target_without_turning_back(tree, heads, start):
     spec = ["w/X/root/0", *(f"w/X/dep/{head % place}" for place, head in enumerate(heads, 1))]
     (sentence,) = tree(" ".join(spec)).sentences
     source = sentence.tokens[start % len(spec)]
-    expected = {tuple(path(sentence, source, token)) for token in sentence.tokens if token != source}
-    assert set(paths_from(sentence, source, len(spec))) == expected
+    for target in sentence.tokens:
+        steps = path(sentence, source, target)
+        visited = [source, *(step.token for step in steps)]
+        assert (visited[-1], len(set(visited))) == (target, len(visited))
+        for left, (up, _, reached) in zip(visited, steps, strict=False):
+            assert left.head == reached.index if up else reached.head == left.index
 
 
 def test_phrases_match_across_case_hyphens_inflection_and_degree(tree):
     book = Phrasebook([("High End", 1), ("high", 2), ("work well", 3), ("batteries", 4)], "en", inflected=True)
     review = tree("high/X/root/0 -/X/dep/0 end/X/dep/0 works=work/X/dep/0 very/X/dep/0 well/X/dep/0 battery/X/dep/0")
-    found = [(phrase.span(review.text).text, *values) for phrase, values in book.find_all(review)]
+    found = [(phrase.span(review.text).text, *values) for phrase, values in book.find(review, 0)]
     assert found == [("high - end", 1), ("works very well", 3), ("battery", 4)]
     assert [values for _, values in book.find(review, 0, nested=True)] == [[2], [1], [3], [4]]
 

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -65,7 +66,7 @@ def read_rows(
 
 def number(cell: str, path: Path, line: int) -> float:
     """A number as a spreadsheet may show it: with a decimal comma, or as a percentage. An empty cell is 0."""
-    digits = cell.replace(",", ".").replace("−", "-")
+    digits = unicodedata.normalize("NFKC", cell).replace(",", ".").replace("−", "-")
     try:
         value = float(digits[:-1]) / 100 if digits.endswith("%") else float(digits or 0)
     except ValueError:

@@ -88,8 +88,3 @@ class Phrasebook(Generic[T]):
                 matches = list(self._starting(tokens, start))
                 for done, values in matches if nested else matches[-1:]:
                     yield Phrase(sentence, tokens[start:done]), values
-
-    def find_all(self, review: Parsed) -> Iterator[tuple[Phrase, Sequence[T]]]:
-        """The longest matches in every sentence."""
-        for sentence in range(len(review.sentences)):
-            yield from self.find(review, sentence)

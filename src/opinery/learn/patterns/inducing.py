@@ -56,11 +56,11 @@ def _lexicon(terms: Terms, judging: Rates[str], beside: Sequence[Link], verdicts
         }
         yield rows[ANY]
         for feature in sorted(features[term] - {ANY}):
-            given, above = signs[term, feature], rows[upwards(feature)[1]]
-            probability = rounded(linked.share((term, feature), above.probability, 4))
-            figures = _lean(given, above.orientation, 1.5), probability, linked.seen[term, feature], len(given)
+            given, parent = signs[term, feature], rows[upwards(feature)[1]]
+            probability = rounded(linked.share((term, feature), parent.probability, 4))
+            figures = _lean(given, parent.orientation, 1.5), probability, linked.seen[term, feature], len(given)
             rows[feature] = Entry(term, feature, *figures, guess.origin)
-            if given or abs(probability - above.probability) >= _DIFFERS:
+            if given or abs(probability - parent.probability) >= _DIFFERS:
                 yield rows[feature]
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from opinery.records import Reason
-from opinery.syntax.parsing import Parsed, Sentence
+from opinery.syntax.parsing import Parsed, Sentence, Token
 from opinery.syntax.patterns import shapes
 from opinery.syntax.patterns.resources import TO_MORE, TO_SPECIAL, Entry, Patterns, nearest
 from opinery.syntax.phrasebook import Phrasebook
@@ -44,9 +44,11 @@ class JoinWords:
 
     def __call__(self, review: Parsed, drafts: list[Draft]) -> list[Draft]:
         kept: list[Draft] = []
+        taken: set[Token] = set()
         for draft in drafts:
-            if draft.opinion and not any(draft.opinion.head in earlier.modifiers for earlier in kept):
+            if draft.opinion and draft.opinion.head not in taken:
                 kept.append(self._joined(review, draft, draft.opinion))
+                taken.update(kept[-1].modifiers)
         return kept
 
 

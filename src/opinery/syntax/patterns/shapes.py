@@ -11,6 +11,7 @@ from opinery.syntax.pipeline import Phrase
 Spellings = tuple[str, ...]
 _MOST_STEPS = 4
 _MOST_BETWEEN = 7
+_FARTHEST = 100  # It bounds the work on a text without sentence ends.
 _JOIN_DISTANCE = 3
 _BY_LEMMA = frozenset({"ADP", "CCONJ", "PUNCT"})
 _OPEN = frozenset({"ADJ", "NOUN", "NUM", "PROPN", "VERB", "X"})
@@ -24,7 +25,7 @@ def _plain(spelt: str) -> str:
 
 def route(sentence: Sentence, source: Token, target: Token) -> Spellings:
     """The dependency path: "NOUN <nsubj ADJ", then "* <nsubj *". Nothing for tokens that are far apart in the tree."""
-    steps = path(sentence, source, target)
+    steps = path(sentence, source, target, _MOST_STEPS)
     if steps is None or len(steps) > _MOST_STEPS:
         return ()
     exact = _plain(pattern(source, steps))
@@ -53,7 +54,8 @@ def _role(sentence: Sentence, head: Token, opinion: Phrase) -> Spellings:
 
 def link(sentence: Sentence, aspect: Phrase, opinion: Phrase) -> dict[str, Spellings]:
     """The patterns of each kind between feature words and opinion words; none if they overlap or are far apart."""
-    if aspect.tokens[0].index <= opinion.tokens[-1].index and opinion.tokens[0].index <= aspect.tokens[-1].index:
+    gap = max(aspect.tokens[0].index - opinion.tokens[-1].index, opinion.tokens[0].index - aspect.tokens[-1].index)
+    if not 0 < gap <= _FARTHEST:
         return {}
     head = aspect.head
     tree, between = route(sentence, head, opinion.head), _between(sentence, aspect, opinion)
