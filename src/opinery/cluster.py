@@ -33,7 +33,7 @@ def connected(address: str, cores: int | None = None) -> Iterator[None]:
     own: dict[str, Any] = {"include_dashboard": False, "num_cpus": cores} if address == "local" else {}
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **own)
-    except (ConnectionError, ValueError, RuntimeError) as error:
+    except Exception as error:  # A start that times out raises the bare class.
         cause = str(error).splitlines()[0].rstrip(".")
         raise OpineryError(f"Ray at '{address}' cannot be used ({cause}). Give HOST:PORT, auto or local.") from None
     try:

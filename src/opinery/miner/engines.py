@@ -78,6 +78,11 @@ class Engines:
             self._loaded[language] = self._load(language)
         return self._loaded[language]
 
+    def release(self) -> None:
+        """Free the models' memory. They are loaded again if needed."""
+        self._loaded.clear()
+        shipped.cache_clear()
+
     def _load(self, language: str) -> Engine:
         if not isinstance(self.engine, str):
             return self.engine

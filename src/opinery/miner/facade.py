@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from opinery.discover.interactive import Ask
     from opinery.miner.results import Results
 
+_LARGE = 100_000  # Reviews, from which the report needs the memory that the models hold.
+
 
 class Analyses(list[Analysis]):
     """One `Analysis` per text, in order. A notebook shows them as highlighted text."""
@@ -87,6 +89,8 @@ class Miner(Teaching):
             chunks = Chunks(folder.path, model)
             reviews = self._identified(table, engines.languages)
             runs.store(folder, chunks, reviews, self._runner(engines), lambda done: self.progress(done, table.rows))
+            if table.rows > _LARGE:
+                engines.release()
             settings = {"engine": engines.name, "language": self.language, "min_confidence": least, "by": by}
             settings |= {"parser": self.parser, "orientation": self.orientation}
             info = {"model": model, "settings": settings, "sources": _names(sources), **self._domain_info(domain)}
