@@ -64,7 +64,7 @@ def map_batches(work: Callable[[In], Out], batches: Iterable[In]) -> Iterator[Ou
     remaining = iter(batches)
     size = min(_BATCHES_PER_CORE * max(int(ray.cluster_resources().get("CPU", 1)), 1), _MOST_BATCHES)
     while blocks := [packed(batch) for batch in islice(remaining, size)]:
-        results = ray.data.from_arrow(blocks).map_batches(run, batch_size=None, batch_format="pyarrow")
+        results: Any = ray.data.from_arrow(blocks).map_batches(run, batch_size=None, batch_format="pyarrow")
         try:
             for block in results.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
                 for result in map(cloudpickle.loads, block["value"].to_pylist()):

@@ -115,7 +115,8 @@ class Opinion:
         for name in given.keys() & {"aspect", "opinion", "subject_span"}:
             given[name] = Span(**given[name])
         given["aspect_of"] = tuple(Span(**span) for span in given.get("aspect_of", ()))
-        return cls(**given | {"because": ()})
+        given.pop("because", None)
+        return cls(**given)
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,7 +48,7 @@ def noun(word: str) -> list[NounSense]:
 
 @cache
 def _related(relation: str, pos: str) -> dict[str, set[str]]:
-    related = defaultdict(set)
+    related: dict[str, set[str]] = defaultdict(set)
     for group in map(str.split, _table(_OPINIONS)[relation].get(pos, ())):
         for word in group:
             related[word] |= {*group} - {word}

@@ -140,4 +140,4 @@ def write_domain(folder: Folder, domain: Domain) -> None:
     """Write everything but the overrides, which only the user writes."""
     write_rows(folder.staging / SCALES, ScaleRow._fields, domain.scales)
     write_rows(folder.staging / LEXICON, LexiconRow._fields, domain.lexicon)
-    commit_domain(folder, domain.taxonomy and taxonomy_file(domain.taxonomy))
+    commit_domain(folder, taxonomy_file(domain.taxonomy) if domain.taxonomy else None)

@@ -67,7 +67,7 @@ def probabilities(scores: Scores) -> Scores:
     starts, sizes, sigmoids = _segments(scores.shape[-1])
     raised = np.exp(np.minimum(scores, 60))
     totals = np.add.reduceat(raised, starts, axis=-1) + sigmoids
-    return raised / np.repeat(totals, sizes, axis=-1)  # type: ignore[no-any-return]
+    return raised / np.repeat(totals, sizes, axis=-1)  # type: ignore[return-value]
 
 
 def link_probabilities(links: Scores) -> tuple[Scores, Scores]:

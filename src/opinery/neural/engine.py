@@ -42,8 +42,8 @@ class NeuralEngine:
         try:
             session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
             tokenizer = WordTokenizer(Tokenizer.from_file(str(folder / TOKENIZER)))
-            fields = json.loads((folder / DECODING).read_bytes()).items()
-            decoding = Decoding(**{name: tuple(value) if isinstance(value, list) else value for name, value in fields})
+            fields = json.loads((folder / DECODING).read_bytes())
+            decoding = Decoding(**fields | {name: tuple(row) for name, row in fields.items() if isinstance(row, list)})
         except Exception as error:  # Neither library has a base class for its errors.
             raise OpineryError(f"The model in {folder} is damaged or incomplete. Copy or learn it again.") from error
         return cls(session, tokenizer, decoding, language)

@@ -16,7 +16,7 @@ class Guide:
         self.placer = Placer(Domain(taxonomy), embed)
         features = taxonomy.features.values() if taxonomy else ()
         self._listed = {term(word, language) for feature in features for word in (feature.name, *feature.words)}
-        self._root = taxonomy and taxonomy.root.name
+        self._root = taxonomy.root.name if taxonomy else None
         self.current = cache(self._current)
 
     def _current(self, paths: tuple[str, ...]) -> list[str | None]:

@@ -88,7 +88,9 @@ def _encode(graph: _Graph, encoder: Any) -> str:
     positions = graph.constant(at, "at")
     state = graph.norm(words, graph.op("Slice", positions, [0], graph.op("Shape", "ids")), "in", embeddings.LayerNorm)
     for number, layer in enumerate(encoder.encoder.layer):
-        part = {name: (f"{number}.{name}", *map(layer.get_submodule, paths)) for name, paths in LAYER_PARTS.items()}
+        part: dict[str, Any] = {
+            name: (f"{number}.{name}", *map(layer.get_submodule, paths)) for name, paths in LAYER_PARTS.items()
+        }
         mixed = graph.linear(state, *part["qkv"])
         mixed = graph.op("Transpose", graph.op("Reshape", mixed, [-1, 3 * heads, size]), perm=[1, 0, 2])
         queries, keys, values = graph.split(mixed, [heads] * 3, axis=0)

@@ -30,7 +30,7 @@ def _config(graph: onnx.GraphProto, stored: dict[str, Tensor], dropout: float) -
         layer_norm_eps=first["epsilon"],
         hidden_dropout_prob=dropout,
         attention_probs_dropout_prob=0.0,
-        attn_implementation="eager",
+        attn_implementation="eager",  # type: ignore[call-arg]
     )
 
 
@@ -49,8 +49,8 @@ def load(folder: Path, dropout: float = 0.1) -> Network:
     }
     parts = {"in": ["encoder.embeddings.LayerNorm"]} | {head: [head] for head in ("hidden", "words", "links")}
     for number in range(encoder.config.num_hidden_layers):
-        for part, modules in LAYER_PARTS.items():
-            parts[f"{number}.{part}"] = [f"encoder.encoder.layer.{number}.{module}" for module in modules]
+        for part, paths in LAYER_PARTS.items():
+            parts[f"{number}.{part}"] = [f"encoder.encoder.layer.{number}.{path}" for path in paths]
     for part, modules in parts.items():
         weight = stored[f"{part}.weight"]
         weight = (weight * stored[f"{part}.scale"]).T if f"{part}.scale" in stored else weight

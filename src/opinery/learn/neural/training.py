@@ -34,7 +34,7 @@ def _batches(lengths: Sequence[int], words: int) -> list[list[int]]:
 def _has_bfloat16(device: str) -> bool:
     """Where it is only emulated, it is many times slower than float32."""
     if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return any(able for name, able in torch.cpu.get_capabilities().items() if name.endswith("_bf16"))
 
 
