@@ -1,7 +1,7 @@
 """Prints the tables of the engine `pairs` in docs/figures/opine.md: python -m benchmarks.pairs DATA"""
 
 from collections.abc import Iterator
-from itertools import accumulate, takewhile
+from itertools import accumulate, permutations, takewhile
 from pathlib import Path
 
 from benchmarks import cropinion_pairs, kobayashi, papers
@@ -17,10 +17,12 @@ from opinery.syntax.pipeline import Pipeline
 from recipes import corpus
 
 FEW_SENTENCES = 200
+# The large sets are thinned to every nth review, to a few thousand labels.
+THINNING = {"hotels": 4, "model-labelled": 4, "hr": 2, "ja": 2, "en": 3}
 
 
-def learnt(split: Split) -> Model:
-    lesson = Lesson(reviews=split.train, taxonomy=split.taxonomy, language=split.language)
+def learnt(split: Split, *options: str) -> Model:
+    lesson = Lesson(reviews=split.train, taxonomy=split.taxonomy, language=split.language, options=frozenset(options))
     return trained(lesson, trees(split.train, split.language))
 
 
@@ -31,11 +33,8 @@ def _few(split: Split) -> Split:
 
 
 def features(data: Path, part: str) -> Iterator[Row]:
-    full = {domain: tbod(data, domain, part) for domain in DOMAINS}
-    for name, split in (
-        *full.items(),
-        (f"headphones, from {FEW_SENTENCES} labelled sentences", _few(full["headphones"])),
-    ):
+    full = tbod(data, "headphones", part)
+    for name, split in (f"headphones, from {FEW_SENTENCES} labelled sentences", _few(full)), ("headphones", full):
         recognised, agreeing = recognition(
             opinions(stages(learnt(split), Domain(split.taxonomy)), trees(split.test)), split
         )
@@ -46,14 +45,26 @@ def relations(data: Path, part: str) -> Iterator[Row]:
     splits = {domain: kobayashi.with_wholes(tbod(data, domain, part)) for domain in ("headphones", "hotels")}
     splits["model-labelled"] = Split(corpus.labelled(data, "train"), corpus.labelled(data, part))
     for source, targets in {"headphones": splits, "hotels": splits, "model-labelled": ["model-labelled"]}.items():
-        model = learnt(splits[source])
+        train = splits[source].train[:: THINNING.get(source, 1)]
+        model = learnt(splits[source]._replace(train=train))
         for target in (each for each in targets if (each in DOMAINS) == (source in DOMAINS)):
-            yield from kobayashi.rows(f"{source} → {target}", model, splits[source].train, splits[target].test)
+            yield from kobayashi.rows(f"{source} → {target}", model, train, splits[target].test)
+
+
+def portability(data: Path, part: str) -> Iterator[Row]:
+    """Across domains again, without the facts that name a domain's words."""
+    splits = {domain: kobayashi.with_wholes(tbod(data, domain, part)) for domain in ("hotels", "headphones")}
+    for source, target in permutations(splits):
+        train = splits[source].train[:: THINNING.get(source, 1)]
+        model = learnt(splits[source]._replace(train=train), "no-lexical")
+        yield from kobayashi.rows(f"{source} → {target}, without lexical", model, train, splits[target].test)
 
 
 def languages(data: Path, part: str) -> Iterator[Row]:
     for language in ("en", "hr", "ja"):
-        split = Split(corpus.written("train", language), corpus.written(part, language), None, language)
+        split = Split(
+            corpus.written("train", language)[:: THINNING[language]], corpus.written(part, language), None, language
+        )
         found = opinions(stages(learnt(split), Domain()), trees(split.test, language))
         pairs = list(zip(found, (review.opinions for review in split.test), strict=True))
         yield f"Model-written reviews, {language}: opinion words", "", scoring.count(pairs, scoring.same_words)
@@ -73,6 +84,7 @@ if __name__ == "__main__":
             "cropinion": cropinion_pairs.rows,
             "tbod": features,
             "relations": relations,
+            "portability": portability,
             "languages": languages,
             "speed": speed,
         },

@@ -14,7 +14,7 @@ from opinery.records import Opinion, Span
 from opinery.scoring import Counts, named_aspect, overlap
 from opinery.syntax.pairs import linker, spotting
 from opinery.syntax.pairs.cooccurrence import Statistics
-from opinery.syntax.pairs.judging import opinionhood_facts, polarity_facts
+from opinery.syntax.pairs.judging import DOMAIN_FACTS, opinionhood_facts, polarity_facts
 from opinery.syntax.pairs.lexicon import Lexicon, lean_facts
 from opinery.syntax.pairs.linear import Classifier
 from opinery.syntax.pairs.linking import Candidate, Pairing
@@ -122,6 +122,11 @@ def train(
         for example, drafts in zip(folds[fold], spotted[fold], strict=True):
             for name, found in _judgements(example, link.aspects(example.review, drafts), lexicons[fold]):
                 part[name] += found
+        if "lexical" not in groups:
+            general = (
+                ([fact for fact in facts if not fact.startswith(DOMAIN_FACTS)], y) for facts, y in part["opinion"]
+            )
+            part["opinion"] = list(general)
     labels = sum(label.opinion is not None for example in examples for label in example.labels)
     judging = {name: _fitted(name, parts) for name in ("opinion", "positive")}
     return replace(model, classifiers={**model.classifiers, **judging}, threshold=_threshold(parts, labels, beta))

@@ -15,6 +15,8 @@ from opinery.syntax.parsing import Parsed
 from opinery.syntax.paths import ancestors
 from opinery.syntax.pipeline import Draft, Phrase
 
+# How the facts start that tell which aspect or feature it is, and so hold in one domain only.
+DOMAIN_FACTS = ("aspect=", "pair=", "feature=", "aspect listed", "aspect's labels", "cue's labels")
 _WINDOW = 3
 
 
