@@ -27,7 +27,8 @@ class Grade:
         self._levels = {**(general_strengths() if language == "en" else {}), **(levels or {})}
 
     def _graded(self, review: Parsed, draft: Draft, opinion: Phrase) -> Draft:
-        strength = max(self._levels.get(token.form.lower(), 0) for token in opinion.tokens) or _PLAIN
+        levels = (self._levels.get(token.form.lower()) or self._levels.get(token.lemma, 0) for token in opinion.tokens)
+        strength = max(levels) or _PLAIN
         strength = _PLAIN if draft.negated else strength
         for token in review.sentences[opinion.sentence].children(opinion.head.index):
             near = 0 < opinion.tokens[0].index - token.index <= 2
