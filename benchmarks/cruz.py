@@ -8,11 +8,10 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from benchmarks.common import print_table
 from benchmarks.parsed import parsed
-from opinery import Miner, scoring
+from opinery import scoring
 from opinery.io.labels import Labels, read_labels
 from opinery.learn.lesson import Lesson
 from opinery.learn.patterns import induced
@@ -125,22 +124,12 @@ def tables(corpora: dict[str, Corpus], parts: Sequence[str]) -> None:
 
 
 def speeds(tbod: Path) -> Iterator[tuple[str, str]]:
-    """On the largest domain, with two threads."""
+    """On the largest domain."""
     labels = read_labels(tbod / "hotels")
-    texts = [review.text for review in labels.reviews]
     corpus = Corpus(labels)
     start = time.perf_counter()
     induced(Lesson(reviews=labels.reviews, taxonomy=labels.taxonomy), corpus.parses(labels.reviews))
     yield "Induction and tuning, parsed already (paper: about an hour)", f"{time.perf_counter() - start:.0f} s"
-    sentences = sum(len(review.sentences) for review in corpus.trees.values())
-    del corpus
-    with TemporaryDirectory() as domain:
-        Miner(engine="patterns", language="en").learn(tbod / "hotels", domain)
-        for engine in "patterns", "window":
-            start = time.perf_counter()
-            Miner(engine=engine, domain=domain, language="en", threads=2).extract(texts)
-            rate = sentences / (time.perf_counter() - start)
-            yield f"`{engine}`, loading and parsing included (paper: 50 to 100)", f"{rate:,.0f} sentences/s"
 
 
 def main(data: Path, parts: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/figures/languages.md: python -m benchmarks.languages DATA
+"""Prints the tables of docs/figures.md: python -m benchmarks.languages DATA
 
 `--part dev` measures on M-ABSA's dev splits and on CroPinion's train parts, for comparing models without looking at
 the test sets.

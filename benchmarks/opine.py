@@ -1,4 +1,4 @@
-"""Prints the tables of the engine `opine` in docs/figures/opine.md: python -m benchmarks.opine DATA"""
+"""Prints the tables of the engine `opine` in docs/figures.md: python -m benchmarks.opine DATA"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,9 +8,7 @@ from benchmarks import hu_liu, papers
 from benchmarks.papers import DOMAINS, Row, Split, opinions, recognition, tbod, trees
 from opinery import scoring
 from opinery.domain.resources import Domain
-from opinery.io.setting import Setting
-from opinery.records import Opinion, Review
-from opinery.syntax.opine import engine
+from opinery.records import Opinion
 from opinery.syntax.opine.orientation import Orient
 from opinery.syntax.opine.survey import Survey, survey
 from recipes import corpus
@@ -95,13 +93,5 @@ def languages(data: Path, part: str) -> Iterator[Row]:
         yield f"Model-labelled corpus, {language}: triplets by overlap", "", scoring.count(pairs)
 
 
-def speed(data: Path, part: str) -> Iterator[Row]:
-    texts = [review.text for review in tbod(data, "headphones", part).train]
-    reviews = [Review("", text) for text in texts]
-    yield papers.speed(lambda: engine(Setting(corpus=lambda: reviews)), texts, "survey and parsing included")
-
-
 if __name__ == "__main__":
-    papers.main(
-        __doc__, {"hu-liu": hu_liu.rows, "phrases": phrases, "tbod": features, "languages": languages, "speed": speed}
-    )
+    papers.main(__doc__, {"hu-liu": hu_liu.rows, "phrases": phrases, "tbod": features, "languages": languages})

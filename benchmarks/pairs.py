@@ -1,4 +1,4 @@
-"""Prints the tables of the engine `pairs` in docs/figures/opine.md: python -m benchmarks.pairs DATA"""
+"""Prints the tables of the engine `pairs` in docs/figures.md: python -m benchmarks.pairs DATA"""
 
 from collections.abc import Iterator
 from itertools import accumulate, permutations, takewhile
@@ -12,8 +12,6 @@ from opinery.learn.lesson import Lesson
 from opinery.learn.pairs import trained
 from opinery.syntax.pairs import stages
 from opinery.syntax.pairs.model import Model
-from opinery.syntax.parsing import Parser
-from opinery.syntax.pipeline import Pipeline
 from recipes import corpus
 
 FEW_SENTENCES = 200
@@ -71,12 +69,6 @@ def languages(data: Path, part: str) -> Iterator[Row]:
         yield f"Model-written reviews, {language}: triplets by overlap", "", scoring.count(pairs)
 
 
-def speed(data: Path, part: str) -> Iterator[Row]:
-    split = tbod(data, "headphones", part)
-    pipeline = Pipeline(Parser.load("en"), stages(learnt(split), Domain(split.taxonomy)))
-    yield papers.speed(lambda: pipeline, [review.text for review in split.train], "parsing included")
-
-
 if __name__ == "__main__":
     papers.main(
         __doc__,
@@ -86,6 +78,5 @@ if __name__ == "__main__":
             "relations": relations,
             "portability": portability,
             "languages": languages,
-            "speed": speed,
         },
     )

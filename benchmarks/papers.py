@@ -1,7 +1,6 @@
 """What the benchmarks of `opine` and `pairs` share: a table with the paper's figures, and TBOD's recognition."""
 
 import argparse
-import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -18,7 +17,6 @@ from opinery.records import Analysis, Opinion
 from opinery.scoring import Counts
 from opinery.syntax.parsing import Parsed, Parser
 from opinery.syntax.pipeline import Pipeline, Stage
-from opinery.text import sentences
 from opinery.text.vectors import embed
 
 Row = tuple[str, str, Counts | str]  # The measure, the paper's figure, and ours.
@@ -66,13 +64,6 @@ def shown(result: Counts | str) -> str:
         if isinstance(result, str)
         else " / ".join(f"{100 * n:.1f}" for n in (result.precision, result.recall, result.f1))
     )
-
-
-def speed(start: Callable[[], Pipeline], texts: Sequence[str], what: str) -> Row:
-    count = sum(len(sentences.split(text)) for text in texts)
-    began = time.process_time()
-    start().extract(texts)
-    return f"Sentences a second on one core, {what}", "", f"{count / (time.process_time() - began):.0f}"
 
 
 def main(description: str | None, tables: Mapping[str, Callable[[Path, str], Iterable[Row]]]) -> None:
