@@ -8,7 +8,7 @@ demo: .venv/base
 	$(BIN)/opinery mine $(SAMPLE) -o demo
 
 test: .venv/all
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: .venv/all
 	$(BIN)/ruff check .
