@@ -30,6 +30,8 @@ _DEV_SHARE = 7  # One part in so many.
 _WORDS_TO_READ = 400_000
 _FEWEST_EPOCHS, _MOST_EPOCHS, _MOST_EPOCHS_ANEW = 3, 8, 14
 _SMALL = 400  # An encoder's width, up to which it takes the higher rates.
+# Where F1 usually peaks. For a true probability that is at half the F1; the raw confidence is too sure.
+_CALIBRATED_THRESHOLD, _RAW_THRESHOLD = 0.35, 0.5
 _MOSTLY_LISTED = 0.85
 
 
@@ -72,10 +74,11 @@ def _untuned(reviews: Sequence[Analysis], features: tuple[str, ...], guides: Gui
 
 
 def _tuned(trial: Trial, decoding: Decoding) -> Decoding:
-    decoding = trial.best(trial.with_threshold(decoding), "implicit_weight", (1.0, 0.5, 2.0))
+    decoding = trial.best(trial.with_threshold(decoding, _RAW_THRESHOLD), "implicit_weight", (1.0, 0.5, 2.0))
     if decoding.features:
         decoding = trial.best(decoding, "taxonomy_weight", (decoding.taxonomy_weight, 30, 1))
-    return trial.with_threshold(trial.calibrated(decoding))
+    calibrated = trial.calibrated(decoding)
+    return trial.with_threshold(calibrated, _RAW_THRESHOLD if calibrated is decoding else _CALIBRATED_THRESHOLD)
 
 
 def learn(lesson: Lesson, folder: Path) -> None:
@@ -97,7 +100,7 @@ def learn(lesson: Lesson, folder: Path) -> None:
     export(network, folder)
 
     before, after = Trial(first, dev, goal, guides), Trial(NeuralEngine.load(folder), dev, goal, guides)
-    fallback = max(first.decoding, before.with_threshold(first.decoding), key=before.score)
+    fallback = max(first.decoding, before.with_threshold(first.decoding, _RAW_THRESHOLD), key=before.score)
     decoding = _tuned(after, _untuned(reviews, features, guides))
     old, new = before.measures(first.decoding), after.measures(decoding)
     for name in old:

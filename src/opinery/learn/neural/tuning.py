@@ -17,7 +17,7 @@ from opinery.records import Analysis
 Guides = Callable[[str], Guide]  # By language.
 _THRESHOLDS = [step / 40 for step in range(39)]
 _PULL = 30
-_ENOUGH_TO_CALIBRATE = 25
+_ENOUGH_TO_CALIBRATE = 100
 
 
 class Trial:
@@ -69,14 +69,14 @@ class Trial:
         weights = (*fit.coef_[0], *fit.intercept_)
         return replace(decoding, calibration=tuple(round(float(weight), 4) for weight in weights))
 
-    def with_threshold(self, decoding: Decoding) -> Decoding:
-        """A small dev part gives a jagged curve. So it is smoothed, and few labels pull only weakly from the middle."""
+    def with_threshold(self, decoding: Decoding, usual: float) -> Decoding:
+        """A small dev part gives a jagged curve. So it is smoothed, and few labels pull only weakly from `usual`."""
         if not self.goal.counts_opinions:
             return decoding
         decoded = self.decoded(decoding)
         scores = [fmean(self._measures(decoded, least).values()) for least in _THRESHOLDS]
         smooth = np.convolve(np.pad(scores, 3, "edge"), np.array([1, 2, 3, 4, 3, 2, 1]) / 16, "valid")
-        middle = 1 - 0.45 * self.goal.beta
+        middle = usual + 0.5 * (1 - self.goal.beta)
         doubt = _PULL / self.labels * (np.array(_THRESHOLDS) - middle) ** 2
         return replace(decoding, min_confidence=_THRESHOLDS[(smooth - doubt).argmax()])
 
