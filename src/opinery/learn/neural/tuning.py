@@ -17,7 +17,7 @@ from opinery.records import Analysis
 Guides = Callable[[str], Guide]  # By language.
 _THRESHOLDS = [step / 40 for step in range(39)]
 _PULL = 30
-_ENOUGH_TO_CALIBRATE = 100
+_LABELS_TO_CALIBRATE, _RARER_TO_CALIBRATE = 150, 25
 
 
 class Trial:
@@ -63,7 +63,7 @@ class Trial:
                 evidence += [inputs for _, inputs in found]
                 right += [opinion in matched for opinion, _ in found]
         rarer = min(sum(right), len(right) - sum(right)) / len(self.goal.matches)
-        if rarer < _ENOUGH_TO_CALIBRATE or not self.goal.counts_opinions:
+        if self.labels < _LABELS_TO_CALIBRATE or rarer < _RARER_TO_CALIBRATE or not self.goal.counts_opinions:
             return decoding
         fit = LogisticRegression(C=10 if len(right) > 600 else 1).fit(evidence, right)
         weights = (*fit.coef_[0], *fit.intercept_)
