@@ -87,8 +87,10 @@ def engines(bench: Bench, most: int | None) -> Table:
         yield _rate(f"{engine}, TBOD hotel test reviews", len(_lines(texts)), cost)
     for language in LANGUAGES[1:]:
         distinct = [*dict.fromkeys(text for text, _ in inputs.sentences(bench.data, language))][:most]
-        cost = opinery("extract", _jsonl(bench.scratch / f"{language}.jsonl", distinct))
-        yield _rate(f"neural, M-ABSA sentences in {language}", len(distinct), cost)
+        for size, name in (1, "each as a review"), (4, "four to a review"):
+            reviews = ("\n".join(distinct[start : start + size]) for start in range(0, len(distinct), size))
+            cost = opinery("extract", _jsonl(bench.scratch / f"{language}.jsonl", reviews))
+            yield _rate(f"neural, M-ABSA sentences in {language}, {name}", len(distinct), cost)
 
 
 def million(bench: Bench) -> Table:

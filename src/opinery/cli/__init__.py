@@ -1,6 +1,7 @@
 """The `opinery` command. It parses options, calls `Miner`, and prints."""
 
 import errno
+import gc
 import io
 import sys
 
@@ -13,6 +14,7 @@ def main() -> None:
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A feature's name may not fit the console's encoding.
+    gc.set_threshold(50_000)  # Parses and tables are many small objects that live on: collecting finds nothing.
     try:
         app(prog_name="opinery")
     except OpineryError as error:

@@ -1,8 +1,8 @@
 """Feeds reviews to an engine: decides their language, batches them, and keeps the threads busy."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from itertools import chain, islice
@@ -71,21 +71,36 @@ def extract_tasks(engines: Callable[[str], Engine], tasks: Sequence[Task]) -> Fo
     return found
 
 
-def on_threads(
-    threads: int, engines: Callable[[str], Engine], batches: Iterable[Sequence[Task]]
+class Threads:
+    """Workers for engines that release the GIL."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._pool: Executor = ThreadPoolExecutor(count)
+
+    def submit(self, engines: Mapping[str, Engine], tasks: Sequence[Task]) -> Future[Found]:
+        return self._pool.submit(extract_tasks, engines.__getitem__, tasks)
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+
+def on_this_machine(
+    workers: Threads, engines: Callable[[str], Engine], batches: Iterable[Sequence[Task]]
 ) -> Generator[Found, None, None]:
     pending: deque[Future[Found]] = deque()
-    pool = ThreadPoolExecutor(threads)
     try:
         for tasks in batches:
             loaded = {language: engines(language) for language in {task.language for task in tasks}}
-            pending.append(pool.submit(extract_tasks, loaded.__getitem__, tasks))
-            while pending and (len(pending) > 2 * threads or pending[0].done()):
+            pending.append(workers.submit(loaded, tasks))
+            while pending and (len(pending) > 2 * workers.count or pending[0].done()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    except BrokenExecutor:
+        raise MemoryError from None  # That is what a worker process is killed for.
     finally:
-        pool.shutdown(cancel_futures=True)
+        workers.close()
 
 
 def extract_batches(

@@ -16,7 +16,7 @@ from opinery.io.domain import TAXONOMY, read_domain, read_taxonomy
 from opinery.io.reviews import ReadOptions, ReviewTable, Source, read_reviews
 from opinery.io.setting import Setting
 from opinery.miner.engines import ENGINES, LANGUAGES, Engine, Engines
-from opinery.miner.extraction import Progress, Runner, extract_batches, on_threads, task_of, with_language
+from opinery.miner.extraction import Progress, Runner, Threads, extract_batches, on_this_machine, task_of, with_language
 from opinery.records import Analysis, Review
 
 Sources = Source | list[Source] | tuple[Source, ...]
@@ -102,7 +102,10 @@ class Settings(ReadOptions):
 
     def _runner(self, engines: Engines) -> Runner:
         if self.ray is None:
-            return partial(on_threads, self._threads, engines)
+            from opinery.miner import forking
+
+            forks = forking.AVAILABLE and self._threads > 1 and self.engine in ENGINES[1:]
+            return partial(on_this_machine, (forking.Forks if forks else Threads)(self._threads), engines)
 
         from opinery.miner.remote import on_cluster
 
