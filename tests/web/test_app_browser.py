@@ -183,6 +183,7 @@ def test_the_whole_loop(page, server, run, keys, cli):
     assert int(merged) > before
 
     page.get_by_role("link", name="Label", exact=True).click()
+    page.wait_for_url("**/label")  # Until the page has loaded, its script hears no key.
     for _ in range(6):
         accept(page)
     page.goto(f"/label?key={keys['hostile']}")
