@@ -111,12 +111,18 @@ def finish(student: Network, data: Path, transfer: list[Example]) -> Iterator[fl
     return train(student, examples, epochs=2, rate=8e-5, batch_words=1000)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def folders(description: str | None) -> tuple[Path, Path]:
+    """DATA and WORK, from the command line."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     data, work = vars(parser.parse_args()).values()
     work.mkdir(parents=True, exist_ok=True)
+    return data, work
+
+
+def main() -> None:
+    data, work = folders(__doc__)
     student = Network.from_encoder(STUDENT, dropout=0)
 
     transfer = cache(lambda: student_examples(data, trained_teacher(data, work)))

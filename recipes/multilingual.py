@@ -5,7 +5,6 @@ A multilingual MiniLM first learns what the English student learns, from the sam
 corpora, with some of the English beside them. The model ends up in WORK/multilingual.
 """
 
-import argparse
 import json
 import random
 from collections.abc import Iterator, Sequence
@@ -102,11 +101,7 @@ def finish(student: Network, data: Path, own: list[Example], transfer: list[Exam
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    data, work = vars(parser.parse_args()).values()
-    work.mkdir(parents=True, exist_ok=True)
+    data, work = english.folders(__doc__)
     student, own = Network.from_encoder(ENCODER, dropout=0), own_examples(data)
 
     @cache
