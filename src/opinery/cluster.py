@@ -4,11 +4,10 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from itertools import islice
 from typing import Any, TypeVar
 
-from opinery.errors import OpineryError
+from opinery.errors import OpineryError, require_extra
 
 In = TypeVar("In")
 Out = TypeVar("Out")
@@ -19,8 +18,7 @@ _MOST_BATCHES = 20_000
 @contextmanager
 def connected(address: str, cores: int | None = None) -> Iterator[None]:
     """Joins the cluster at `address`, or starts one on loopback for "local". A program's own connection is kept."""
-    if not find_spec("ray"):
-        raise OpineryError("--ray needs the extra 'ray'. In Opinery's folder, run: pip install \".[ray]\"")
+    require_extra("--ray", "ray", "ray")
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     if address == "local":  # Otherwise Ray takes work from the whole network, with no password.
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")

@@ -1,12 +1,9 @@
 """Trains the neural engine and exports it to ONNX. Needs the extra `train`."""
 
-from importlib.util import find_spec
+from opinery.errors import require_extra
 
-from opinery.errors import OpineryError
+require_extra("Training", "train", "torch", "transformers", "onnx", "onnxscript")
 
-if not all(map(find_spec, ("torch", "transformers", "onnx", "onnxscript"))):
-    raise OpineryError("Training needs the extra 'train'. In Opinery's folder, run: pip install \".[train]\"")
-
-from opinery.learn.neural.finetune import learn
+from opinery.learn.neural.finetune import learn  # noqa: E402
 
 __all__ = ["learn"]
