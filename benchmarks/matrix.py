@@ -17,7 +17,7 @@ from benchmarks.measuring import Cost, descendants, measure, megabytes
 from benchmarks.web import CLIENTS, Client, served
 from opinery import Analysis, Results
 from opinery.io.chunks import opinion_of
-from opinery.miner.engines import ENGINES, LANGUAGES, LEARNERS
+from opinery.miner.engines import LANGUAGES, LEARNERS, PARSE_BASED
 from opinery.records import json_line
 
 _API = "import csv, sys, opinery; opinery.extract([row['text'] for row in csv.DictReader(open(sys.argv[1]))])"
@@ -133,7 +133,7 @@ class Bench:
         for engine in LEARNERS[other:]:
             learn = self._after_mining(language, partial(self.learn, engine, language))
             yield self.row(f"`learn`, {engine}, {language}", learn)
-        for engine in ENGINES[1:]:
+        for engine in PARSE_BASED:
             yield self.row(f"`extract`, {engine}, {language}", partial(self.extract, engine, language))
 
     def english_rows(self) -> Iterator[list[object]]:

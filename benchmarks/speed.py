@@ -18,7 +18,7 @@ from benchmarks.measuring import Cost, measure
 from benchmarks.peers import encoder
 from opinery.io.domain import taxonomy_file
 from opinery.io.labels import read_labels, tbod
-from opinery.miner.engines import ENGINES, LANGUAGES, LEARNERS
+from opinery.miner.engines import LANGUAGES, LEARNERS, PARSE_BASED
 from opinery.records import json_line
 
 Table = Iterator[Sequence[object]]
@@ -80,7 +80,7 @@ def engines(bench: Bench, most: int | None) -> Table:
     dev = (json_line(review.to_dict()) for review in tbod_part(bench.data, "hotels", "dev")[:most])
     labels, domain = write_lines(bench.scratch / "dev.jsonl", dev), bench.scratch / "hotels"
     yield "`extract`", "Sentences", "Sentences/s", "Time and memory"
-    for engine in ENGINES[1:]:
+    for engine in PARSE_BASED:
         if engine in LEARNERS:
             opinery("learn", labels, "--engine", engine, "--taxonomy", taxonomy, "-o", domain)
         cost = opinery("extract", hotels, "--engine", engine, "--domain", domain)

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
+from uuid import uuid4
 
 from opinery import __version__
 from opinery.io.domain import learnt_languages
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 ENGINES = ("neural", "patterns", "pairs", "opine", "window")
 LEARNERS, COUNTERS = ENGINES[:3], ENGINES[3:]  # The latter count words in their input instead.
+PARSE_BASED = ENGINES[1:]
 LANGUAGES = ("en", "hr", "ja")
 
 
@@ -101,8 +103,6 @@ class Engines:
     def fingerprint(self) -> str:
         """Changes whenever anything does that extraction depends on, so that stored results are never stale."""
         if not isinstance(self.engine, str):
-            from uuid import uuid4
-
             return f"{self.name} {uuid4().hex}"  # Nothing tells whether a caller's own engine has changed.
         folders = [*self._learnt.values()][:1]
         facts: list[object] = []

@@ -15,7 +15,7 @@ from opinery.errors import OpineryError
 from opinery.io.domain import TAXONOMY, read_domain, read_taxonomy
 from opinery.io.reviews import ReadOptions, ReviewTable, Source, read_reviews
 from opinery.io.setting import Setting
-from opinery.miner.engines import ENGINES, LANGUAGES, Engine, Engines
+from opinery.miner.engines import ENGINES, LANGUAGES, PARSE_BASED, Engine, Engines
 from opinery.miner.extraction import Progress, Runner, Threads, extract_batches, on_this_machine, task_of, with_language
 from opinery.records import Analysis, Review
 
@@ -59,7 +59,7 @@ class Settings(ReadOptions):
         if self.engine == "neural" and (self.explain or self.parser):
             raise OpineryError(
                 f"The neural engine has no {'rules to explain' if self.explain else 'parser'}. "
-                f"Add --engine with one of: {', '.join(ENGINES[1:])}."
+                f"Add --engine with one of: {', '.join(PARSE_BASED)}."
             )
         if self.orientation and self.engine != "window":
             raise OpineryError("Only the engine 'window' has a choice of orientation. Add --engine window.")
@@ -104,7 +104,7 @@ class Settings(ReadOptions):
         if self.ray is None:
             from opinery.miner import forking
 
-            forks = forking.AVAILABLE and self._threads > 1 and self.engine in ENGINES[1:]
+            forks = forking.AVAILABLE and self._threads > 1 and self.engine in PARSE_BASED
             return partial(on_this_machine, (forking.Forks if forks else Threads)(self._threads), engines)
 
         from opinery.miner.remote import on_cluster
